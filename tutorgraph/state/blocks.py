@@ -1,0 +1,159 @@
+"""The ten kinds of block. Every text field is Markdown, with $formulas$ and [^citation-id] marks."""
+
+import re
+from typing import Literal
+
+from pydantic import Field
+
+from tutorgraph.state.shape import Json, Shape, Text
+
+BlockType = Literal[
+    "section", "text", "callout", "quiz", "flash_cards", "figure", "interactive", "animation", "code", "timeline"
+]
+PROSE = ("section", "text", "callout")
+CITATION_MARK = re.compile(r"\[\^([\w-]+)\]")
+
+
+class Block(Shape):
+    id: str = ""
+    type: BlockType
+    status: Literal["pending", "ready", "failed"] = "pending"
+    title: str = ""
+    markdown: str = ""  # the whole block, without its title; for a structured block, its still form
+    data: Json | None = None  # of the shape in PAYLOADS; None for prose
+    role: str = ""  # introduction, key_idea, mindmap, easy, ...
+    focus: str = ""
+    words: int = 0  # asked for, in prose
+    count: int = 0  # asked for, of questions or cards
+    evidence: list[str] = []  # ids of the passages that it is written from
+    origin: Literal["model", "source", "user", "generated"] = "model"
+    problem: str = ""  # why it failed
+
+
+class Question(Shape):
+    question: Text
+    options: list[Text] = Field(min_length=2, max_length=6)
+    answer: int  # an index into the options
+    explanation: Text
+    objective: int | None = None  # the chapter's objective that it tests, from 1
+
+
+class Quiz(Shape):
+    questions: list[Question] = Field(min_length=1, max_length=12)
+
+
+class Card(Shape):
+    front: Text
+    back: Text
+
+
+class Cards(Shape):
+    cards: list[Card] = Field(min_length=1, max_length=24)
+
+
+class Event(Shape):
+    date: Text
+    text: Text
+
+
+class Timeline(Shape):
+    events: list[Event] = Field(min_length=2, max_length=16)
+
+
+class Link(Shape):
+    """An arrow between two boxes, which are named by their labels."""
+
+    start: Text
+    end: Text
+    label: str = ""
+
+
+class Series(Shape):
+    name: Text
+    values: list[float] = Field(max_length=40)
+
+
+class Chart(Shape):
+    style: Literal["bar", "line"] = "bar"
+    x_label: str = ""
+    y_label: str = ""
+    x: list[str] = Field(min_length=2, max_length=40)
+    series: list[Series] = Field(min_length=1, max_length=6)
+    illustrative: bool = True  # False only when the values stand in a cited passage
+
+
+class Figure(Shape):
+    kind: Literal["diagram", "mindmap", "comparison", "chart"]
+    caption: Text
+    alt: Text
+    links: list[Link] = Field(default=[], max_length=40)  # diagram and mindmap
+    rows: list[list[str]] = Field(default=[], max_length=16)  # comparison; the first row is the header
+    chart: Chart | None = None
+
+
+class Step(Shape):
+    text: Text
+    formula: str = ""  # LaTeX, without dollar signs
+    links: list[Link] = Field(default=[], max_length=12)  # arrows that this step adds to the diagram
+
+
+class Animation(Shape):
+    caption: Text
+    steps: list[Step] = Field(min_length=2, max_length=10)
+    video: str | None = None  # a file name in the assets folder
+
+
+class Slider(Shape):
+    name: Text
+    label: Text
+    min: float
+    max: float
+    value: float
+
+
+class Curve(Shape):
+    label: Text
+    expression: Text  # arithmetic on x and the sliders' names
+
+
+class Plot(Shape):
+    x_label: str = "x"
+    y_label: str = "y"
+    x_min: float
+    x_max: float
+    sliders: list[Slider] = Field(min_length=1, max_length=4)
+    curves: list[Curve] = Field(min_length=1, max_length=4)
+
+
+class Task(Shape):
+    question: Text
+    hint: str = ""
+    answer: Text
+
+
+class Interactive(Shape):
+    """A plot with sliders, a guided exercise, or both."""
+
+    instructions: Text
+    plot: Plot | None = None
+    tasks: list[Task] = Field(default=[], max_length=6)
+
+
+class Code(Shape):
+    language: str = "python"
+    code: Text
+    explanation: str = ""
+    ran: bool = False
+    output: str = ""  # what it really printed
+    not_run_because: str = ""
+
+
+PAYLOADS: dict[str, type[Shape]] = {
+    "quiz": Quiz,
+    "flash_cards": Cards,
+    "timeline": Timeline,
+    "figure": Figure,
+    "animation": Animation,
+    "interactive": Interactive,
+    "code": Code,
+}

@@ -1,0 +1,112 @@
+"""What book.json and report.json hold. A report's sections are its chapters, so one renderer serves both."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from tutorgraph.errors import InputError
+from tutorgraph.state.blocks import Block
+from tutorgraph.state.passages import Passage, Source
+from tutorgraph.state.shape import Json, Shape
+from tutorgraph.state.spine import ChapterPlan, ConceptGraph
+
+FORMAT = 1
+Verdict = Literal["supported", "unsupported", "unchecked"]
+Mode = Literal["notes", "report", "comparison", "learning_path"]
+
+
+class Citation(Shape):
+    """One claim, tied to the words in one passage that bear it out."""
+
+    id: str
+    source: str
+    page: int | None = None
+    quote: str  # an exact part of the passage's text
+    claim: str
+    verdict: Verdict
+    passage: str  # a key of Document.passages
+    doubtful: bool = False  # no judge could check it, and check_support disagrees
+
+
+class Chapter(ChapterPlan):
+    blocks: list[Block] = []
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.blocks) and all(block.status != "pending" for block in self.blocks)
+
+
+class Audit(Shape):
+    claims: int = 0
+    supported: int = 0
+    unsupported: int = 0
+    unchecked: int = 0
+    uncited_share: float = 0  # of the words of prose
+    unused_sources: list[str] = []
+
+
+class Document(Shape):
+    format: int = FORMAT
+    id: str = ""  # stays the same through updates; keys readers' progress and Anki notes
+    title: str
+    description: str = ""
+    language: str = "en"
+    status: Literal["running", "complete", "partial", "failed"] = "running"
+    model: str | None = None  # None makes it a source edition, or an evidence brief
+    chapters: list[Chapter] = []
+    citations: list[Citation] = []  # exactly those that the blocks mark, in order of first use
+    passages: dict[str, Passage] = {}  # exactly those that are cited
+    sources: list[Source] = []  # all that could be drawn on; empty for a book written without sources
+    audit: Audit = Audit()
+
+    def blocks(self) -> Iterator[Block]:
+        return (block for chapter in self.chapters for block in chapter.blocks)
+
+
+class Book(Document):
+    """chapters[0] is the overview."""
+
+    kind: Literal["book"] = "book"
+    concept_graph: ConceptGraph = ConceptGraph()
+
+
+class TopicBlock(Shape):
+    id: str
+    title: str
+    overview: str = ""
+    status: Literal["pending", "researching", "completed", "failed"] = "pending"
+    parent_block_id: str | None = None
+    problem: str = ""  # why it failed
+
+
+class ToolTrace(Shape):
+    block_id: str
+    tool: str
+    query: str
+    result: str = ""
+    error: str = ""
+    citation_ids: list[str] = []
+    truncated: bool = False
+
+
+class Report(Document):
+    kind: Literal["report"] = "report"
+    question: str = ""
+    mode: Mode = "report"
+    topics: list[TopicBlock] = []
+    traces: list[ToolTrace] = []
+    notices: list[str] = []  # failed services and the like, which the report itself must name
+    block_count: int = 0
+    citation_count: int = 0
+
+
+class Written(Shape):
+    """A finished block with the citations that it marks."""
+
+    block: Block
+    citations: list[Citation] = []
+
+
+def load_document(stored: Json) -> Book | Report:
+    if stored.get("format", FORMAT) > FORMAT:
+        raise InputError(f"This was made by a newer tutorgraph (format {stored['format']}). Upgrade to open it.")
+    return Report.model_validate(stored) if stored.get("kind") == "report" else Book.model_validate(stored)

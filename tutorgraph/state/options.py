@@ -1,0 +1,105 @@
+"""What a caller may ask for. The names are those of the command-line options."""
+
+from os import PathLike
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BeforeValidator, Field
+from pydantic.json_schema import SkipJsonSchema
+
+from tutorgraph.state.document import FORMAT, Mode
+from tutorgraph.state.shape import Json, Shape
+from tutorgraph.state.spine import MAX_CHAPTERS
+
+T = TypeVar("T")
+# Accepted as input, but left off Studio's form to keep it small.
+Advanced = Annotated[T, SkipJsonSchema()]
+ToolName = Literal["rag", "web_search", "paper_search", "code_execution"]
+
+
+def as_strings(value: Any) -> Any:
+    items = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    return [str(item) for item in items]
+
+
+Strings = Annotated[list[str], BeforeValidator(as_strings)]
+PathText = Annotated[str | None, BeforeValidator(lambda value: str(value) if isinstance(value, PathLike) else value)]
+
+
+class Settings(Shape):
+    """The graphs' context. What is set here overrides what the thread remembers. Keys are never among them."""
+
+    model: str | None = Field(None, description="The model's name. With none, no model is called.")
+    base_url: str | None = Field(None, description="The address of an OpenAI-compatible server.")
+    judge_model: str | None = Field(None, description="A cheaper model on that server, to check claims.")
+    concurrency: int | None = Field(None, ge=1, le=256, description="Model calls at once (16).")
+    max_tokens: int | None = Field(None, ge=1, description="Pause before the thread uses more tokens than this.")
+    max_cost: float | None = Field(None, gt=0, description="Pause before the thread costs more US dollars than this.")
+    yes: bool | None = Field(None, description="Accept every confirmation.")
+
+
+class Change(Shape):
+    """Work on the finished book or report of this thread, in place of a new run."""
+
+    action: Literal["retry", "update", "revise", "restore"]
+    chapter: int | None = Field(None, description="revise: the chapter, from 1.")
+    block: int | None = Field(None, description="revise: the block within it, from 1.")
+    instruction: str = Field("", description="revise: what the model should change.")
+    text: str | None = Field(None, description="revise: your own Markdown for that block.")
+
+
+class Options(Shape):
+    sources: Strings = Field([], description="Files, folders or URLs to read.")
+    kb: Strings = Field([], description="Names of knowledge bases to use.")
+    language: str | None = Field(None, description="A code such as en or zh. Default: the request's, or the sources'.")
+    out: PathText = Field(None, description="The folder to write to.")
+    yes: bool = Field(False, description="Accept every confirmation.")
+    exclude: Advanced[Strings] = []
+    prompts: Advanced[PathText] = None
+    out_parent: Advanced[PathText] = None  # with no `out`, make a folder in here, named after the title
+    model: Advanced[str | None] = None
+    base_url: Advanced[str | None] = None
+    judge_model: Advanced[str | None] = None
+    concurrency: Advanced[int | None] = Field(None, ge=1, le=256)
+    max_tokens: Advanced[int | None] = Field(None, ge=1)
+    max_cost: Advanced[float | None] = Field(None, gt=0)
+    run_id: Advanced[str | None] = Field(None, pattern="^[0-9a-f]{32}$")  # names the run's folder; made up if absent
+
+
+class BookOptions(Options):
+    about: str = Field("", max_length=20_000, description="What the book should teach, and to whom.")
+    chapters: int | None = Field(None, ge=1, le=MAX_CHAPTERS, description="How many chapters.")
+    depth: Literal["brief", "standard", "deep"] = Field("standard", description="How long the sections are.")
+    spine: Advanced[Json | PathText] = None  # a spine file, or what one holds
+    planner: Advanced[Literal["model", "template"]] = "model"
+    max_rounds: Advanced[int] = Field(2, ge=1, le=10)
+    max_queries: Advanced[int] = Field(8, ge=1, le=50)
+    chunks_per_query: Advanced[int] = Field(4, ge=1, le=50)
+
+
+class ResearchOptions(Options):
+    question: str = Field("", max_length=20_000, description="What to find out.")
+    mode: Mode = Field("report", description="The form of the result.")
+    depth: Literal["quick", "standard", "deep", "manual"] = Field("standard", description="How far to search.")
+    tools: list[ToolName] = Field([], description="Default: your sources or, with none, the web and papers.")
+    outline: Advanced[list[Any] | PathText] = None  # an outline file, or what one holds
+    confirmed_outline: Advanced[list[Any] | None] = None
+    parallel: Advanced[int | None] = Field(None, ge=1, le=16)
+    since: Advanced[int | None] = Field(None, ge=1000, le=9999)
+    manual_subtopics: Advanced[int] = Field(3, ge=1, le=10)
+    manual_max_iterations: Advanced[int] = Field(3, ge=1, le=10)
+
+
+class Run(Options):
+    """The options as a thread remembers them: paths absolute, language and model settled. Every subgraph gets a copy."""
+
+    format: int = FORMAT
+    run_id: str = Field(pattern="^[0-9a-f]{32}$")
+    language: str = "en"
+
+
+class BookRun(Run, BookOptions):
+    pass
+
+
+class ResearchRun(Run, ResearchOptions):
+    pass
