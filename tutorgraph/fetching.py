@@ -1,0 +1,169 @@
+"""Downloads within limits of size and time, that cannot be steered to a private address."""
+
+import ipaddress
+import mimetypes
+import os
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePosixPath
+from typing import TypeVar
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
+
+from tutorgraph.errors import ServiceError
+
+T = TypeVar("T")
+
+HEADERS = {"User-Agent": "tutorgraph (research assistant)", "Accept-Encoding": "gzip"}
+MAX_REDIRECTS = 5
+NAT64 = ipaddress.ip_network("64:ff9b::/96")
+SUFFIXES = {
+    "application/xhtml+xml": ".html",
+    "application/epub+zip": ".epub",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": ".docx",
+    "application/vnd.openxmlformats-officedocument.presentationml.presentation": ".pptx",
+    "text/markdown": ".md",
+}
+VAGUE_TYPES = ("", "text/plain", "application/json", "application/octet-stream", "binary/octet-stream")
+NETWORK_ERRORS = (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError)
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str  # after redirects
+    data: bytes
+    suffix: str
+
+
+def fetch(url: str, *, allow_private: bool = False, max_bytes: int = 50_000_000, timeout: float = 30) -> Page:
+    """The document at an http(s) address. `timeout` covers all of it: look-ups, redirects and the body."""
+    deadline = time.monotonic() + timeout
+    try:
+        return within(timeout, lambda: follow(httpx.URL(url), allow_private, max_bytes, deadline))
+    except (ServiceError, *NETWORK_ERRORS) as error:
+        raise ServiceError(f"{url} could not be fetched: {explain(error)}") from None
+
+
+def follow(url: httpx.URL, allow_private: bool, max_bytes: int, deadline: float) -> Page:
+    for _ in range(MAX_REDIRECTS + 1):
+        if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+            raise ServiceError("only http and https addresses are read")
+        routes = [url] if allow_private or is_listed(url) else public_routes(url)
+        with new_client(deadline, proxy_for(url)) as client:
+            response = connect(client, url, routes)
+            if response.has_redirect_location:
+                url = url.join(response.headers["location"])
+                continue
+            if not response.is_success:
+                raise ServiceError(f"HTTP {response.status_code} {response.reason_phrase}")
+            data = read_body(response, max_bytes, deadline)
+            return Page(str(url), data, suffix_of(url, response.headers.get("content-type", "")))
+    raise ServiceError(f"more than {MAX_REDIRECTS} redirects")
+
+
+def is_public(address: str) -> bool:
+    ip = ipaddress.ip_address(address)
+    if isinstance(ip, ipaddress.IPv6Address):
+        # Three kinds of IPv6 address carry an IPv4 one, which is where the packets end up.
+        carried = ipaddress.IPv4Address(ip.packed[-4:]) if ip in NAT64 else ip.ipv4_mapped or ip.sixtofour
+        if carried:
+            return is_public(str(carried))
+        if ip.is_site_local:
+            return False
+    return ip.is_global and not ip.is_multicast and not ip.is_reserved
+
+
+def is_listed(url: httpx.URL) -> bool:
+    listed = os.environ.get("TUTORGRAPH_PRIVATE_HOSTS", "").lower().replace(",", " ").split()
+    return url.host in listed or url.netloc.decode() in listed
+
+
+def public_routes(url: httpx.URL) -> list[httpx.URL]:
+    """The address with each of its host's IP numbers, so that a second look-up cannot give another answer."""
+    found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
+    addresses = [str(place[0]) for *_, place in found]
+    if not all(map(is_public, addresses)):
+        raise ServiceError(f"{url.host} is a private address (list it in TUTORGRAPH_PRIVATE_HOSTS to allow it)")
+    # A proxy makes the connection itself, and needs the name to do so.
+    return [url] if proxy_for(url) else [url.copy_with(host=address) for address in addresses]
+
+
+def connect(client: httpx.Client, url: httpx.URL, routes: list[httpx.URL]) -> httpx.Response:
+    named = {"sni_hostname": url.raw_host.decode()}
+    request = client.build_request("GET", routes[0], headers={"Host": url.netloc.decode()}, extensions=named)
+    try:
+        return client.send(request, stream=True)
+    except httpx.ConnectError:
+        if len(routes) == 1:
+            raise
+        return connect(client, url, routes[1:])
+
+
+def proxy_for(url: httpx.URL) -> str | None:
+    proxies = getproxies()
+    return None if proxy_bypass(url.host) else proxies.get(url.scheme) or proxies.get("all")
+
+
+def new_client(deadline: float, proxy: str | None) -> httpx.Client:
+    timeout = max(deadline - time.monotonic(), 0.01)
+    try:
+        return httpx.Client(headers=HEADERS, timeout=timeout, verify=trusted_roots(), proxy=proxy, trust_env=False)
+    except (ImportError, ValueError):
+        raise ServiceError("the proxy cannot be used: give an http:// one, or install httpx[socks]") from None
+
+
+@cache
+def trusted_roots() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+def read_body(response: httpx.Response, max_bytes: int, deadline: float) -> bytes:
+    # Stacked or stronger compression could unpack one chunk to gigabytes before its size is seen.
+    if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip", "deflate"):
+        raise ServiceError("the reply is compressed in a way that was not asked for")
+    declared = int(response.headers.get("content-length", "0"))
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if max(len(body), declared) > max_bytes:
+            raise ServiceError(f"it is larger than {max_bytes / 1e6:g} MB")
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return bytes(body)
+
+
+def suffix_of(url: httpx.URL, content_type: str) -> str:
+    kind = content_type.partition(";")[0].strip().lower()
+    if kind in VAGUE_TYPES:
+        named = PurePosixPath(url.path).suffix.lower()
+        return named if named[1:].isalpha() else ".txt" if kind == "text/plain" else ""
+    return SUFFIXES.get(kind) or mimetypes.guess_extension(kind) or ""
+
+
+def within(seconds: float, work: Callable[[], T]) -> T:
+    """Raises TimeoutError once the time is up. A socket's own timeout starts anew with every byte."""
+    result: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:  # noqa: BLE001 - raised again in the caller's thread
+            result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return result.result(seconds)
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, TimeoutError | httpx.TimeoutException):
+        return "it took too long"
+    if isinstance(error, socket.gaierror):
+        return "the host was not found (check the address and your connection)"
+    return str(error) or type(error).__name__
