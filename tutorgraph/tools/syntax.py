@@ -1,0 +1,78 @@
+"""Syntax checks for code that is not run."""
+
+import json
+import threading
+import tomllib
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+import yaml
+
+MAX_CHARACTERS = 100_000
+# Languages whose tree-sitter grammars ship in ast-grep.
+GRAMMARS = "bash c cpp csharp css elixir go haskell java javascript kotlin lua php ruby rust scala swift tsx typescript"
+ALIASES = {
+    **dict.fromkeys(("py", "python3"), "python"),
+    **dict.fromkeys(("js", "jsx", "node"), "javascript"),
+    **dict.fromkeys(("sh", "shell"), "bash"),
+    **{"c++": "cpp", "c#": "csharp", "cs": "csharp", "golang": "go", "ts": "typescript", "rs": "rust", "yml": "yaml"},
+}
+WARNING_FILTERS = threading.Lock()
+
+
+def check_syntax(language: str, code: str) -> str | None:
+    """The first syntax error. None when there is none, or no parser: `can_check_syntax` tells the two apart."""
+    parse = parser_for(language)
+    if parse is None:
+        return None
+    if len(code) > MAX_CHARACTERS:
+        return f"The code is longer than {MAX_CHARACTERS:,} characters."
+    try:
+        parse(code)
+    except SyntaxError as error:
+        return f"{type(error).__name__} on line {error.lineno or 1}: {error.msg}\n{(error.text or '')[:200]}".strip()
+    except (ValueError, yaml.YAMLError) as error:
+        return f"SyntaxError: {error}"
+    except (RecursionError, MemoryError):
+        return "SyntaxError: the code is nested too deeply."
+    return None
+
+
+def can_check_syntax(language: str) -> bool:
+    return parser_for(language) is not None
+
+
+def parser_for(language: str) -> Callable[[str], object] | None:
+    name = language.strip().lower()
+    name = ALIASES.get(name, name)
+    return partial(parse_with_grammar, name) if name in GRAMMARS.split() else PARSERS.get(name)
+
+
+def parse_python(code: str) -> None:
+    with WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
+        compile(code, "<example>", "exec", dont_inherit=True)
+
+
+def parse_with_grammar(language: str, code: str) -> None:
+    from ast_grep_py import SgRoot
+
+    pending = [SgRoot(code + "\n", language).root()]
+    while pending:
+        node = pending.pop()
+        place = node.range()
+        # The parser recovers by wrapping what it cannot place, or by making up a token of no width.
+        missing = place.start.index == place.end.index and not node.is_named()
+        if missing or node.kind() == "ERROR":
+            line = (code + "\n\n").split("\n")[place.start.line]
+            message = f"missing {node.kind()}" if missing else f"not valid {language}"
+            raise SyntaxError(message, ("", place.start.line + 1, 0, line))
+        pending += reversed(node.children())
+
+
+PARSERS: dict[str, Callable[[str], object]] = {
+    "python": parse_python,
+    "json": json.loads,
+    "toml": tomllib.loads,
+    "yaml": lambda code: list(yaml.parse(code, yaml.SafeLoader)),
+}
