@@ -1,0 +1,115 @@
+# Headings and sentences that code writes into a document
+introduction: Introduction
+conclusion: Conclusion
+comparison: Comparison
+thin_evidence: Little evidence was found on this topic, so this section is short.
+evidence_brief: Evidence brief
+source_edition: Source edition
+separator: ", "
+colon: ": "
+
+# The overview
+overview: How to read this book
+overview_order: The chapters are meant to be read in order. The index below says what each one teaches, so you can skip what you already know.
+overview_map: The concept map shows where each idea is taught. An arrow leads from an idea to one that builds on it.
+overview_citations: A small number after a sentence is a citation. It leads to the words in the source that the sentence rests on.
+concept_map: Concept map
+chapter_index: Chapters
+builds_on: Builds on
+chapter_number: Chapter {number}
+
+# What an output says about itself
+notice_source_edition: "Source edition: no model was used. The words are those of the sources, and remain under their rights."
+notice_evidence_brief: "Evidence brief: no model was used. It quotes the passages that best match the question, and draws no conclusions."
+notice_no_sources: Written by a model without sources. Nothing here has been checked against one.
+notice_no_evidence: No evidence was found, so nothing here is cited.
+notice_running: This is still being written. Finished parts can be read now.
+notice_gaps: "These parts could not be written: {names}."
+notice_topics: "These topics could not be researched: {names}."
+notice_audit: "Cited claims: {claims} ({supported} supported, {unsupported} unsupported, {unchecked} unchecked). Prose without a citation: {uncited}%."
+notice_unused: "Sources not cited: {names}."
+notice_retracted: "Retracted, yet cited: {names}."
+and_more: and {count} more
+gap: "This part could not be written: {name}."
+
+# Blocks
+type_section: Section
+type_text: Text
+type_callout: Note
+type_quiz: Quiz
+type_flash_cards: Flash cards
+type_figure: Figure
+type_interactive: Try it
+type_animation: Step by step
+type_code: Code
+type_timeline: Timeline
+role_key_idea: Key idea
+role_insight: Insight
+role_connection: Connection
+role_common_pitfall: Common pitfall
+answer: Answer
+hint: Hint
+illustrative: Illustrative values, not data
+output: Output
+no_output: Ran, and printed nothing
+not_run: Not run
+
+# Citations
+references: References
+page: p. {page}
+supported: Supported
+unsupported: Not supported by this passage
+unchecked: Not checked
+doubtful: Not checked, and doubtful
+abstract_only: abstract only
+computation: computed
+retracted: retracted
+claim: Claim
+citation: Citation {number}
+
+# The reader
+contents: Contents
+skip: Skip to the text
+about: About this edition
+start: Start reading
+resume: Continue reading
+previous: Previous
+next: Next
+objectives: What you will learn
+minutes: "{count} min read"
+coming: Coming
+coming_chapter: This chapter is still being written. Reload the page in a while.
+glossary: Glossary
+topics: Topics researched
+topic_pending: not researched
+topic_researching: in progress
+topic_completed: done
+topic_failed: failed
+search: Search
+no_results: Nothing found
+results: "Results: {count}"
+theme: Light or dark
+close: Close
+copy: Copy
+copied: Copied
+bookmark: Bookmark
+bookmarks: Bookmarks
+progress: Your progress
+chapters_read: "Chapters read: {done} of {total}"
+weak_chapters: Worth another look
+forget: Clear my progress
+forget_confirm: Clear your answers, bookmarks and progress for this book?
+correct: Correct.
+incorrect: Not quite.
+score: "{right} of {total} correct"
+try_again: Try again
+flip: Show answer
+known: I knew it
+missed: Ask me again
+cards_left: "Cards left: {count}"
+cards_done: You know all of these cards.
+play: Play
+pause: Pause
+step: Step {number} of {total}
+broken_formula: This formula could not be typeset
+keys: "Keys: ← and → turn the page, / searches."

@@ -1,0 +1,63 @@
+"""What every output says about itself, as plain text."""
+
+from collections.abc import Sequence
+
+from tutorgraph.render.labels import label
+from tutorgraph.state.blocks import Block
+from tutorgraph.state.document import Book, Report
+
+MAX_UNUSED_NAMED = 20
+
+
+def notices(document: Book | Report) -> list[str]:
+    return [*provenance(document), *shortcomings(document), *audit(document)]
+
+
+def provenance(document: Book | Report) -> list[str]:
+    if document.model is None:
+        key = "notice_source_edition" if isinstance(document, Book) else "notice_evidence_brief"
+        return [label(document.language, key)]
+    if isinstance(document, Book) and not document.sources and not document.citations:
+        return [label(document.language, "notice_no_sources")]
+    return []
+
+
+def shortcomings(document: Book | Report) -> list[str]:
+    """What a reader must know before relying on the text."""
+    language = document.language
+    said = [label(language, "notice_running")] if document.status == "running" else []
+    gaps = [
+        f"{chapter.title} ({gap_name(block, language)})"
+        for chapter in document.chapters
+        for block in chapter.blocks
+        if block.status == "failed"
+    ]
+    said += naming(language, "notice_gaps", gaps)
+    if isinstance(document, Report):
+        if not document.citations and document.status != "running":
+            said.append(label(language, "notice_no_evidence"))
+        said += naming(language, "notice_topics", [one.title for one in document.topics if one.status == "failed"])
+        said += document.notices
+    cited = {citation.source for citation in document.citations}
+    retracted = [one.title or one.source for one in document.sources if one.retracted and one.source in cited]
+    return said + naming(language, "notice_retracted", retracted)
+
+
+def audit(document: Book | Report) -> list[str]:
+    language, counts = document.language, document.audit
+    if document.status == "running" or not (counts.claims or document.sources):
+        return []
+    unused = counts.unused_sources[:MAX_UNUSED_NAMED]
+    if more := len(counts.unused_sources) - len(unused):
+        unused.append(label(language, "and_more", count=more))
+    summary = label(language, "notice_audit", **counts.plain(), uncited=round(100 * counts.uncited_share))
+    return [summary, *naming(language, "notice_unused", unused)]
+
+
+def gap_name(block: Block, language: str) -> str:
+    kind, subject = label(language, f"type_{block.type}"), (block.title or block.focus).strip().rstrip(".。")
+    return kind + label(language, "colon") + subject if subject and subject != kind else kind
+
+
+def naming(language: str, key: str, names: Sequence[str]) -> list[str]:
+    return [label(language, key, names=label(language, "separator").join(names))] if names else []

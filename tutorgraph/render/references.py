@@ -1,0 +1,44 @@
+"""The numbers that stand for citations, and what each number refers to."""
+
+from dataclasses import dataclass, field
+
+from tutorgraph.render.labels import label
+from tutorgraph.state.document import Citation, Document
+from tutorgraph.state.passages import Passage, Source
+
+KIND_LABELS = {"abstract": "abstract_only", "computation": "computation"}
+
+
+def numbering(document: Document) -> dict[str, int]:
+    """Passage id -> its number, in order of first use."""
+    passages = dict.fromkeys(citation.passage for citation in document.citations)
+    return {passage: number for number, passage in enumerate(passages, 1)}
+
+
+@dataclass
+class Reference:
+    number: int
+    passage: Passage
+    source: Source
+    place: str  # the page and heading
+    cautions: list[str]
+    citations: list[Citation] = field(default_factory=list)  # those met so far
+
+
+class References:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.numbers = numbering(document)
+        self.citations = {citation.id: citation for citation in document.citations}
+        self.sources = {source.source: source for source in document.sources}
+
+    def describe(self, citation: Citation) -> Reference:
+        language = self.document.language
+        quote_alone = Passage(citation.passage, citation.source, citation.quote)
+        passage = self.document.passages.get(citation.passage, quote_alone)
+        source = self.sources.get(citation.source, Source(citation.source))
+        place = [label(language, "page", page=citation.page)] if citation.page else []
+        place += [heading for heading in passage.headings[-1:] if heading != source.title]
+        cautions = filter(None, [KIND_LABELS.get(passage.kind), "retracted" if source.retracted else None])
+        number = self.numbers[citation.passage]
+        return Reference(number, passage, source, " · ".join(place), [label(language, key) for key in cautions])
