@@ -48,7 +48,7 @@ def check_formula(latex: str) -> str | None:
 
 
 @lru_cache(maxsize=16_384)
-def typeset(latex: str, display: bool, output: str = "html") -> Typeset:
+def typeset(latex: str, display: bool, output: str = "htmlAndMathml") -> Typeset:
     if len(latex) > MAX_LENGTH:
         return Typeset(complaint=f"The formula is longer than {MAX_LENGTH} characters")
     with STARTING:

@@ -1,0 +1,139 @@
+"""Boxes and arrows. Graphviz places blank shapes of our measuring, so no label ever reaches its parser."""
+
+import json
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from tutorgraph.render import svg
+from tutorgraph.state.blocks import Link
+
+GRAPHVIZ = threading.Lock()  # the library keeps global state
+MARGIN = 6
+POINTS_PER_INCH = 72
+Size = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: float
+    height: float
+    centres: list[svg.Point]
+    edges: list[tuple[list[svg.Point], svg.Point | None, svg.Point | None]]  # control points, tip, label's centre
+
+
+def diagram_svg(links: Sequence[Link], description: str, width: int, steps: Sequence[int] | None = None) -> str:
+    """`steps` says at which step of an animation each link appears."""
+    names, pairs = indexed(links)
+    boxes = [svg.lettering(name, 14, 140 if width == svg.WIDE else 104) for name in names]
+    notes = [svg.lettering(link.label, 12, 100 if width == svg.WIDE else 72) if link.label else None for link in links]
+    layout = arrange(boxes, pairs, notes, "LR")
+    if layout.width > width * 1.08:
+        layout = min(layout, arrange(boxes, pairs, notes, "TB"), key=lambda one: one.width)
+    parts = []
+    for index, (points, tip, place) in enumerate(layout.edges):
+        shape = svg.arrow(points, tip or points[-1]) + note_at(notes[index], place)
+        parts.append(svg.element("g", shape, data_step=steps[index] if steps else None))
+    for index, centre in enumerate(layout.centres):
+        step = min(step for step, pair in zip(steps, pairs, strict=True) if index in pair) if steps else None
+        parts.append(svg.element("g", labelled_box(boxes[index], centre, 0), data_step=step))
+    return svg.drawing(parts, layout.width, layout.height, description)
+
+
+def mindmap_svg(links: Sequence[Link], description: str, width: int) -> str:
+    """A colour for each main branch, and half of them to the left of the root if there is room."""
+    names, pairs = indexed(links)
+    ends = {end for _, end in pairs}
+    root = next((start for start, _ in pairs if start not in ends), 0)
+    branch = {end: number for number, end in enumerate((end for start, end in pairs if start == root), 1)} | {root: 0}
+    for _ in names:
+        branch = {end: branch[start] for start, end in pairs if start in branch} | branch
+    limit = 120 if width == svg.WIDE else 84
+    boxes = [svg.lettering(name, 13, limit, bold=index == root) for index, name in enumerate(names)]
+    notes = [svg.lettering(link.label, 11, 64) if link.label else None for link in links]
+    both_sides = [(start, end) if branch.get(end, 1) % 2 else (end, start) for start, end in pairs]
+    layout = arrange(boxes, both_sides, notes, "LR", heads=False)
+    if layout.width > width * 1.08:
+        layout = arrange(boxes, pairs, notes, "LR", heads=False)
+    parts = [
+        svg.coloured_line(svg.curve(points), branch.get(end, 0), 1.6) + note_at(note, place)
+        for (points, _, place), (_, end), note in zip(layout.edges, pairs, notes, strict=True)
+    ]
+    parts += [labelled_box(boxes[index], centre, branch.get(index, 0)) for index, centre in enumerate(layout.centres)]
+    return svg.drawing(parts, layout.width, layout.height, description)
+
+
+def indexed(links: Sequence[Link]) -> tuple[list[str], list[tuple[int, int]]]:
+    if not links:
+        raise ValueError("A diagram or mind map needs at least one link.")
+    names = list(dict.fromkeys(name for link in links for name in (link.start, link.end)))
+    return names, [(names.index(link.start), names.index(link.end)) for link in links]
+
+
+def box_size(words: svg.Lettering) -> Size:
+    return max(words.width + 20, 44), words.height + 16
+
+
+def labelled_box(words: svg.Lettering, centre: svg.Point, hue: int) -> str:
+    (x, y), (width, height) = centre, box_size(words)
+    return svg.box(x - width / 2, y - height / 2, width, height, hue) + words.at(x, y)
+
+
+def note_at(note: svg.Lettering | None, place: svg.Point | None) -> str:
+    return note.at(*place, muted=True) if note and place else ""
+
+
+def arrange(
+    boxes: list[svg.Lettering],
+    pairs: list[tuple[int, int]],
+    notes: list[svg.Lettering | None],
+    direction: str,
+    *,
+    heads: bool = True,
+) -> Layout:
+    gap = 0.45 if heads and not any(notes) else 0.3
+    lines = [
+        f"digraph {{ rankdir={direction}; nodesep={0.25 if heads else 0.12}; ranksep={gap}",
+        f'node [shape=box, fixedsize=true, label=""]; edge [arrowsize=0.75, dir={"forward" if heads else "none"}]',
+    ]
+    if not heads:
+        lines.append("edge [tailport=e, headport=w]")
+    for index, (width, height) in enumerate(map(box_size, boxes)):
+        lines.append(f"{index} [width={width / POINTS_PER_INCH:.3f}, height={height / POINTS_PER_INCH:.3f}]")
+    for index, ((start, end), note) in enumerate(zip(pairs, notes, strict=True)):
+        size = f'WIDTH="{note.width + 10:.0f}" HEIGHT="{note.height + 4:.0f}"' if note else ""
+        blank = f', label=<<TABLE BORDER="0" {size}><TR><TD></TD></TR></TABLE>>' if note else ""
+        lines.append(f"{start} -> {end} [id={index}{blank}]")
+    return read_layout(run_dot("\n".join([*lines, "}"])))
+
+
+@lru_cache(maxsize=512)
+def run_dot(source: str) -> Any:
+    import pygraphviz
+
+    with GRAPHVIZ:
+        graph = pygraphviz.AGraph(string=source)
+        try:
+            return json.loads(graph.draw(format="json0", prog="dot"))
+        finally:
+            graph.close()
+
+
+def read_layout(placed: Any) -> Layout:
+    left, bottom, right, top = map(float, placed["bb"].split(","))
+
+    def point(text: str) -> svg.Point:
+        x, y = text.split(",")[-2:]
+        return float(x) - left + MARGIN, top - float(y) + MARGIN
+
+    edges = []
+    for edge in sorted(placed["edges"], key=lambda edge: int(edge["id"])):
+        if "pos" not in edge:
+            raise ValueError("The links are too tangled to draw.")
+        points = edge["pos"].split()
+        tip = point(points.pop(0)) if points[0].startswith("e,") else None
+        edges.append(([*map(point, points)], tip, point(edge["lp"]) if "lp" in edge else None))
+    centres = [point(node["pos"]) for node in sorted(placed["objects"], key=lambda node: int(node["name"]))]
+    return Layout(right - left + 2 * MARGIN, top - bottom + 2 * MARGIN, centres, edges)

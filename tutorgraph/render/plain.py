@@ -1,0 +1,61 @@
+"""Markdown as bare text, for the places that cannot hold markup: drawings, page titles and the search index."""
+
+import re
+from xml.etree import ElementTree
+
+from tutorgraph.render.formulas import typeset
+from tutorgraph.render.parsing import parser
+
+RAISED = dict(zip("0123456789+−=()niTtkx′∗⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀᵗᵏˣ′*ᵀ", strict=True))
+LOWERED = dict(zip("0123456789+−=()aeijkmntx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₘₙₜₓ", strict=True))
+ACCENTS = {"^": "\u0302", "~": "\u0303", "ˉ": "\u0304", "‾": "\u0304", "˙": "\u0307", "\u20d7": "\u20d7"}
+RELATIONS = set("=<>≤≥≈≠→←∈∼")
+UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff\u2061-\u2064\ufffe\uffff]")
+
+
+def plain_text(markdown: str) -> str:
+    """One line, without citation marks. A formula becomes its nearest form in Unicode."""
+    pieces = []
+    for token in parser().parseInline(UNPRINTABLE.sub(" ", markdown))[0].children or []:
+        if token.type == "math_inline":
+            pieces.append(formula_text(token.content))
+        elif token.type != "citation":
+            pieces.append(" " if token.tag == "br" else token.content)
+    return " ".join(UNPRINTABLE.sub("", "".join(pieces)).split())
+
+
+def formula_text(latex: str) -> str:
+    try:
+        return linear(ElementTree.fromstring(typeset(latex, False, "mathml").html))
+    except ElementTree.ParseError:
+        return latex
+
+
+def linear(element: ElementTree.Element) -> str:
+    parts = [linear(child) for child in element]
+    match element.tag.rpartition("}")[2], parts:
+        case "annotation", _:
+            return ""
+        case "mfrac", [above, below]:
+            return f"{grouped(above)}/{grouped(below)}"
+        case "msqrt", _:
+            return "√" + grouped("".join(parts))
+        case "mover", [base, accent] if accent in ACCENTS:
+            return base + ACCENTS[accent]
+        case (("msup" | "mover"), [base, upper]):
+            return base + script(upper, RAISED, "^")
+        case (("msub" | "munder"), [base, lower]):
+            return base + script(lower, LOWERED, "_")
+        case (("msubsup" | "munderover"), [base, lower, upper]):
+            return base + script(lower, LOWERED, "_") + script(upper, RAISED, "^")
+        case "mtr", _:
+            return " ".join(parts) + "; "
+    return f" {element.text} " if element.text in RELATIONS else (element.text or "") + "".join(parts)
+
+
+def script(text: str, small: dict[str, str], sign: str) -> str:
+    return "".join(small[one] for one in text) if set(text) <= set(small) else sign + grouped(text)
+
+
+def grouped(text: str) -> str:
+    return f"({text})" if re.search(r".[-+−/ ,]", text) else text
