@@ -1,0 +1,1 @@
+"""A book or report as one file to hand out."""

@@ -1,0 +1,151 @@
+"""A document as it reads from cover to cover. Every linear format is written from this."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tutorgraph.home import assets_folder
+from tutorgraph.render.exports.gfm import escape
+from tutorgraph.render.exports.pictures import Picture, drawing
+from tutorgraph.render.labels import label
+from tutorgraph.render.notices import gap_name
+from tutorgraph.render.overview import OVERVIEW
+from tutorgraph.render.parsing import parser
+from tutorgraph.render.references import Reference, References
+from tutorgraph.render.still import answers_markdown, bullets, figure_content, payload, still_markdown
+from tutorgraph.state.blocks import CITATION_MARK, Block, Figure
+from tutorgraph.state.document import Book, Chapter, Report
+
+CALLOUT_ROLES = ("key_idea", "insight", "connection", "common_pitfall")
+NUMBERED = ("quiz", "interactive", "figure")
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int  # 1 for a chapter
+    markdown: str
+    number: str = ""
+
+
+@dataclass(frozen=True)
+class Prose:
+    markdown: str
+    top: int = 3  # the level of its own highest headings
+    style: str = ""  # or: caption, questions
+
+
+@dataclass(frozen=True)
+class Box:
+    style: str  # objectives, callout or warning
+    title: str
+    markdown: str
+
+
+Part = Heading | Prose | Picture | Box
+
+
+class Manuscript:
+    def __init__(self, document: Book | Report) -> None:
+        self.document = document
+        self.language = document.language
+        self.warnings: list[str] = []
+        self.references = References(document)
+        self.cited: dict[int, Reference] = {}
+        self.shown: set[str] = set()
+        self.answers: list[Part] = []
+        self.parts: list[Part] = []
+        number = 0
+        for chapter in document.chapters:
+            number += chapter.id != OVERVIEW
+            self.parts += self.chapter(chapter, "" if chapter.id == OVERVIEW else str(number))
+        if self.answers:
+            self.parts += [Heading(1, self.label("answers")), *self.answers]
+
+    def label(self, key: str, **values: object) -> str:
+        return label(self.language, key, **values)
+
+    def cite(self, citation_id: str) -> tuple[int, str] | None:
+        """A mark's number and its caution, if any. A writer calls this, so only what it wrote is ever listed."""
+        if not (citation := self.references.citations.get(citation_id)):
+            return None
+        number = self.references.numbers[citation.passage]
+        if number not in self.cited:
+            self.cited[number] = self.references.describe(citation)
+        self.cited[number].citations.append(citation)
+        if citation.verdict == "unsupported":
+            return number, self.label("mark_unsupported")
+        return number, self.label("mark_doubtful") if citation.doubtful else ""
+
+    def reference_list(self) -> list[Reference]:
+        return [self.cited[number] for number in sorted(self.cited)]
+
+    def chapter(self, chapter: Chapter, number: str) -> Iterator[Part]:
+        is_book = isinstance(self.document, Book)
+        yield Heading(1, chapter.title, number if is_book else "")
+        if chapter.objectives and is_book:
+            yield Box("objectives", self.label("objectives"), bullets(chapter.objectives))
+        counts: Counter[str] = Counter()
+        for block in chapter.blocks:
+            if block.status == "failed":
+                yield Box("warning", "", escape(self.label("gap", name=gap_name(block, self.language))))
+            elif block.status == "ready":
+                counts[block.type] += 1
+                name = self.label(f"type_{block.type}")
+                if block.type in NUMBERED and number:
+                    name += f" {number}.{counts[block.type]}"
+                yield from self.block(block, name, top=3 if is_book else 2)
+        if not chapter.finished:
+            yield Box("warning", "", self.label("notice_running"))
+
+    def block(self, block: Block, name: str, top: int) -> Iterator[Part]:
+        data, picture = payload(block), drawing(block, self.document)
+        markdown = still_markdown(block, self.language, answers=False)
+        plain_name = self.label(f"type_{block.type}")
+        titled = name + self.label("colon") + block.title if block.title not in ("", plain_name) else name
+        if block.type == "callout":
+            kind = self.label(f"role_{block.role}") if block.role in CALLOUT_ROLES else name
+            yield Box("warning" if block.role == "common_pitfall" else "callout", block.title or kind, markdown)
+            yield from self.source_images(markdown)
+        elif isinstance(data, Figure):
+            yield picture or Prose(figure_content(data, self.language))
+            illustrative = f" *{self.label('illustrative')}*" if data.chart and data.chart.illustrative else ""
+            caption = f"**{name}**{self.label('colon')}{data.caption}{illustrative if picture else ''}"
+            yield Prose(caption, style="caption")
+        elif key := answers_markdown(block, self.language):
+            yield Heading(2, titled)
+            yield from filter(None, [picture])
+            yield Prose(markdown, style="questions")
+            self.answers += [Heading(3, titled), Prose(key)]
+        else:
+            if title := block.title or (name if data and block.type != "code" else ""):
+                yield Heading(2, title)
+            yield from filter(None, [picture])
+            yield from self.illustrated(markdown, 3 if title else top)
+
+    def illustrated(self, markdown: str, top: int) -> Iterator[Part]:
+        """The text, with a passage's images after the paragraph that first cites it."""
+        if not any(self.images(markdown)):
+            yield Prose(markdown, top)
+            return
+        lines, start = markdown.split("\n"), 0
+        ends = [token.map[1] for token in parser().parse(markdown) if token.level == 0 and token.map]
+        for end in [*ends[:-1], len(lines)]:
+            piece, start = "\n".join(lines[start:end]), end
+            yield Prose(piece, top)
+            yield from self.source_images(piece)
+
+    def images(self, markdown: str) -> Iterator[tuple[str, str]]:
+        for mark in CITATION_MARK.findall(markdown):
+            citation = self.references.citations.get(mark)
+            if citation and (passage := self.document.passages.get(citation.passage)):
+                yield from ((image.asset, image.alt) for image in passage.images if image.asset not in self.shown)
+
+    def source_images(self, markdown: str) -> Iterator[Part]:
+        for asset, alt in self.images(markdown):
+            self.shown.add(asset)
+            path = assets_folder() / Path(asset).name
+            if path.is_file():
+                yield Picture(path.name, path.read_bytes(), alt)
+            else:
+                self.warnings.append(f"The image {alt or asset} is no longer stored, and was left out.")

@@ -1,0 +1,4 @@
+answers: Lösungen
+mark_unsupported: nicht belegt
+mark_doubtful: zweifelhaft
+card_source: Quelle

@@ -1,0 +1,4 @@
+answers: Soluciones
+mark_unsupported: sin respaldo
+mark_doubtful: dudoso
+card_source: Fuente

@@ -1,0 +1,4 @@
+answers: Corrigés
+mark_unsupported: non étayé
+mark_doubtful: douteux
+card_source: Source

@@ -1,0 +1,79 @@
+"""book.md and report.md: one file that renders on GitHub and in Obsidian."""
+
+import re
+from collections import Counter
+
+from tutorgraph.render.exports.entries import entry
+from tutorgraph.render.exports.gfm import MARK, escape, quoted, rewrite, rewrite_line
+from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
+from tutorgraph.render.exports.pictures import Picture
+from tutorgraph.render.notices import notices
+from tutorgraph.render.still import paragraphs
+from tutorgraph.state.document import Book, Report
+
+MARKS = re.compile(f"(?:{MARK}[\\w-]+{MARK})+")
+
+
+def document_markdown(document: Book | Report, folder: str = "figures") -> tuple[str, dict[str, bytes]]:
+    """The text, and the pictures that it links to, by their paths under `folder`."""
+    manuscript = Manuscript(document)
+    parts = [f"# {rewrite_line(document.title)}", rewrite(document.description, 3)]
+    if said := notices(document):
+        parts.append(quoted(paragraphs(rewrite(escape(notice), 3) for notice in said)))
+    if isinstance(document, Book):
+        parts.append(contents(manuscript))
+    parts += [written(part, folder) for part in manuscript.parts]
+    text = MARKS.sub(lambda marks: footnote_marks(marks[0], manuscript), paragraphs(parts))
+    files = {f"{folder}/{part.name}": part.data for part in manuscript.parts if isinstance(part, Picture)}
+    return paragraphs([text, footnotes(manuscript)]) + "\n", files
+
+
+def written(part: Part, folder: str) -> str:
+    match part:
+        case Heading():
+            return f"{'#' * (part.level + 1)} {heading_text(part)}"
+        case Prose():
+            return rewrite(part.markdown, part.top + 1)
+        case Box():
+            title = f"**{rewrite_line(part.title).replace('**', '')}**" if part.title else ""
+            return quoted(paragraphs([title, rewrite(part.markdown, 4)]))
+        case Picture():
+            return f"![{escape(part.alt)}]({folder}/{part.name})"
+
+
+def heading_text(heading: Heading) -> str:
+    return f"{heading.number} {rewrite_line(heading.markdown)}".strip()
+
+
+def contents(manuscript: Manuscript) -> str:
+    """Links by GitHub's rule for anchors, which numbers the repeats of a heading."""
+    seen: Counter[str] = Counter()
+    lines = []
+    for part in manuscript.parts:
+        if isinstance(part, Heading):
+            text = MARKS.sub("", heading_text(part))
+            anchor = re.sub(r"[^\w -]|&lt;", "", text.lower()).replace(" ", "-")
+            if part.level == 1:
+                lines.append(f"- [{text}](#{anchor}{f'-{seen[anchor]}' if seen[anchor] else ''})")
+            seen[anchor] += 1
+    return paragraphs([f"**{manuscript.label('contents')}**", "\n".join(lines)]) if lines else ""
+
+
+def footnote_marks(marks: str, manuscript: Manuscript) -> str:
+    found = []
+    for citation_id in filter(None, marks.split(MARK)):
+        if cited := manuscript.cite(citation_id):
+            number, caution = cited
+            found.append(f"[^{number}] **\\[{caution}\\]** " if caution else f"[^{number}]")
+        else:
+            found.append(escape(f"[^{citation_id}]"))
+    return "".join(dict.fromkeys(found)).rstrip()
+
+
+def footnotes(manuscript: Manuscript) -> str:
+    with_quotes = manuscript.document.model is not None  # without a model, the text is the quote
+    lines = []
+    for reference in manuscript.reference_list():
+        text = " ".join(map(rewrite_line, entry(reference, with_quotes=with_quotes)))
+        lines.append(f"[^{reference.number}]: {MARKS.sub('', text)}")
+    return paragraphs([f"## {manuscript.label('references')}", *lines]) if lines else ""
