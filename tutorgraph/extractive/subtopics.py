@@ -1,0 +1,54 @@
+"""The subtopics of an evidence brief: what the retrieved passages are headed, or else what they speak of."""
+
+from collections import Counter, defaultdict
+
+from rapidfuzz.fuzz import ratio
+
+from tutorgraph.extractive.flow import LEANS_BACK, readable
+from tutorgraph.extractive.headings import capital, role, tidy
+from tutorgraph.extractive.paragraphs import length, plain
+from tutorgraph.extractive.similarity import key_of, term_counts
+from tutorgraph.extractive.titles import key_phrases
+from tutorgraph.extractive.topics import Topic, teachable
+from tutorgraph.state.passages import Passage
+from tutorgraph.text import sentences
+
+
+def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[str, str]]:
+    """`passages` are best first. The overview is the sentence of a subtopic that comes nearest to the question."""
+    asked = set(key_of(question))
+    usable = [passage for passage in dict.fromkeys(passages) if teachable(passage)]
+    spread = Counter(term for passage in usable for term in set(key_of(passage.text)))
+    groups: dict[str, list[Passage]] = defaultdict(list)
+    weights: dict[str, float] = defaultdict(float)
+    for rank, passage in enumerate(usable):
+        if title := title_of(passage, spread, len(usable)):
+            groups[title].append(passage)
+            weights[title] += 1 / (rank + 3) / len(groups[title])
+    answered: Counter[str] = Counter()
+
+    def worth(title: str) -> float:
+        # What the question asks and no earlier subtopic has named counts most, so both sides of a comparison appear.
+        named = sum(1 / (1 + 2 * answered[term]) for term in sorted(asked & set(key_of(title))))
+        covered = len(asked & set(term_counts(groups[title])))
+        return weights[title] * (0.5 + 4 * named / (len(asked) or 1)) * (1 + covered)
+
+    chosen: list[str] = []
+    while weights and len(chosen) < count:
+        best = max(weights, key=worth)
+        del weights[best]
+        if not any(set(key_of(best)) == set(key_of(title)) or ratio(best, title) > 95 for title in chosen):
+            chosen.append(best)
+            answered.update(set(key_of(best)))
+    return [(title, overview(groups[title], asked | set(key_of(title)))) for title in chosen]
+
+
+def title_of(passage: Passage, spread: Counter[str], total: int) -> str:
+    headings = (tidy(heading) for heading in reversed(passage.headings) if role(heading) == "topic")
+    return next(headings, "") or capital("".join(key_phrases(Topic("", [passage]), spread, total)[:1]))
+
+
+def overview(passages: list[Passage], wanted: set[str]) -> str:
+    prose = [plain(parts[0].text) for parts in readable(passages) if parts[0].kind == "prose"]
+    found = [sentence for text in prose for sentence in sentences(text) if 6 <= length(sentence) <= 50]
+    return max(found, key=lambda text: len(wanted & set(key_of(text))) - 2 * bool(LEANS_BACK.match(text)), default="")
