@@ -35,6 +35,10 @@ VAGUE_TYPES = ("", "text/plain", "application/json", "application/octet-stream",
 NETWORK_ERRORS = (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError)
 
 
+class Refused(ServiceError):
+    """The address is not one that we read."""
+
+
 @dataclass(frozen=True)
 class Page:
     url: str  # after redirects
@@ -48,13 +52,14 @@ def fetch(url: str, *, allow_private: bool = False, max_bytes: int = 50_000_000,
     try:
         return within(timeout, lambda: follow(httpx.URL(url), allow_private, max_bytes, deadline))
     except (ServiceError, *NETWORK_ERRORS) as error:
-        raise ServiceError(f"{url} could not be fetched: {explain(error)}") from None
+        kind = Refused if isinstance(error, Refused) else ServiceError
+        raise kind(f"{url} could not be fetched: {explain(error)}") from None
 
 
 def follow(url: httpx.URL, allow_private: bool, max_bytes: int, deadline: float) -> Page:
     for _ in range(MAX_REDIRECTS + 1):
         if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
-            raise ServiceError("only http and https addresses are read")
+            raise Refused("only http and https addresses are read")
         routes = [url] if allow_private or is_listed(url) else public_routes(url)
         with new_client(deadline, proxy_for(url)) as client:
             response = connect(client, url, routes)
@@ -90,7 +95,7 @@ def public_routes(url: httpx.URL) -> list[httpx.URL]:
     found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
     addresses = [str(place[0]) for *_, place in found]
     if not all(map(is_public, addresses)):
-        raise ServiceError(f"{url.host} is a private address (list it in TUTORGRAPH_PRIVATE_HOSTS to allow it)")
+        raise Refused(f"{url.host} is a private address (list it in TUTORGRAPH_PRIVATE_HOSTS to allow it)")
     # A proxy makes the connection itself, and needs the name to do so.
     return [url] if proxy_for(url) else [url.copy_with(host=address) for address in addresses]
 

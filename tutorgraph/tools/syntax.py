@@ -1,5 +1,6 @@
 """Syntax checks for code that is not run."""
 
+import importlib
 import json
 import threading
 import tomllib
@@ -10,13 +11,12 @@ from functools import partial
 import yaml
 
 MAX_CHARACTERS = 100_000
-# Languages whose tree-sitter grammars ship in ast-grep.
-GRAMMARS = "bash c cpp csharp css elixir go haskell java javascript kotlin lua php ruby rust scala swift tsx typescript"
+GRAMMARS = ("bash", "c", "cpp", "go", "java", "javascript", "rust", "typescript")  # a tree-sitter package each
 ALIASES = {
     **dict.fromkeys(("py", "python3"), "python"),
     **dict.fromkeys(("js", "jsx", "node"), "javascript"),
     **dict.fromkeys(("sh", "shell"), "bash"),
-    **{"c++": "cpp", "c#": "csharp", "cs": "csharp", "golang": "go", "ts": "typescript", "rs": "rust", "yml": "yaml"},
+    **{"c++": "cpp", "golang": "go", "ts": "typescript", "rs": "rust", "yml": "yaml"},
 }
 WARNING_FILTERS = threading.Lock()
 
@@ -46,7 +46,7 @@ def can_check_syntax(language: str) -> bool:
 def parser_for(language: str) -> Callable[[str], object] | None:
     name = language.strip().lower()
     name = ALIASES.get(name, name)
-    return partial(parse_with_grammar, name) if name in GRAMMARS.split() else PARSERS.get(name)
+    return partial(parse_with_grammar, name) if name in GRAMMARS else PARSERS.get(name)
 
 
 def parse_python(code: str) -> None:
@@ -55,19 +55,19 @@ def parse_python(code: str) -> None:
 
 
 def parse_with_grammar(language: str, code: str) -> None:
-    from ast_grep_py import SgRoot
+    from tree_sitter import Language, Parser
 
-    pending = [SgRoot(code + "\n", language).root()]
-    while pending:
-        node = pending.pop()
-        place = node.range()
-        # The parser recovers by wrapping what it cannot place, or by making up a token of no width.
-        missing = place.start.index == place.end.index and not node.is_named()
-        if missing or node.kind() == "ERROR":
-            line = (code + "\n\n").split("\n")[place.start.line]
-            message = f"missing {node.kind()}" if missing else f"not valid {language}"
-            raise SyntaxError(message, ("", place.start.line + 1, 0, line))
-        pending += reversed(node.children())
+    package = importlib.import_module(f"tree_sitter_{language}")
+    grammar = package.language_typescript() if language == "typescript" else package.language()
+    source = code.encode() + b"\n"
+    node = Parser(Language(grammar)).parse(source).root_node
+    if not node.has_error:
+        return
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    line = source.count(b"\n", 0, node.start_byte)
+    message = f"missing {node.type}" if node.is_missing else f"not valid {language}"
+    raise SyntaxError(message, ("", line + 1, 0, source.split(b"\n")[line].decode()))
 
 
 PARSERS: dict[str, Callable[[str], object]] = {

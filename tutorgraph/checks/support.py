@@ -1,0 +1,185 @@
+"""Whether a passage bears a claim out, judged by its words alone, and which of its sentences do."""
+
+import re
+import unicodedata
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from tutorgraph.checks.numbers import Number, numbers
+from tutorgraph.sources.terms import terms
+from tutorgraph.text import CJK_CHARACTER, sentence_spans
+
+# The three tuned values; benchmarks/support.py reports on the pairs that they were not tuned on.
+PAIR_WEIGHT, NAME_PENALTY, ENOUGH = 1.0, 0.15, 0.75
+CLOSE = 0.7  # a sentence with this share of the claim's words is the one it restates, and is compared in detail
+LONGEST_QUOTE = 4
+SENTENCE_COST = 0.08  # the share of the claim that one more sentence must add to a quote
+
+MARKUP = re.compile(r"\s?\[(?:\^[\w-]+|(?:P\d+|CIT-[\w-]+|[,; ])+)\]|[*`]|^\s*(?:\d{1,2}[.)]|[-+>])\s")
+NAME = re.compile(
+    r"(?<![A-Za-z])(?<=[^.!?:\s\"“(|])\s*([A-Z][\w]+)|(?<=[a-z]) ([A-Z]\w+)"
+    r"|^([A-Z]\w+)(?='s | (?:[a-z]+ed|wrote|said|found|[A-Z]\w+)\b)|^([A-Z]\w*[A-Z]\w*)",
+    re.ASCII,
+)
+NEGATION = re.compile(
+    r"(?:\b(?:not(?! only| just)|no|never|cannot|neither|nor|none|without|unable|fail(?:s|ed)? to|rather than"
+    r"|instead of)\b|n't|没有?|并非|无法|[未](?!来|知)|不(?![同断仅但过少管久论妨]))(?P<scope>[^,;:.，；：。]*)"
+)
+FILLER = frozenset(
+    terms(
+        """however additionally furthermore moreover finally overall therefore thus example instance include other
+        another some many various several more most very one all each both between through over under after before
+        during like well often important different specific certain use based within out up only just even known since
+        because whether across among"""
+    )
+)
+OPPOSITES = [
+    (frozenset(terms(one)), frozenset(terms(other)))
+    for one, other in (
+        (
+            "increase rise rose raise grow higher larger greater more 增加 增大 上升 提高 更高 更大 更多",
+            "decrease fall fell reduce decline shrink lower smaller less fewer 减少 减小 下降 降低 更低 更小 更少",
+        ),
+        ("maximum maximize highest largest 最大 最高", "minimum minimize lowest smallest 最小 最低"),
+        ("faster 更快", "slower 更慢"),
+        ("better 更好", "worse 更差"),
+        ("above 高于 大于", "below 低于 小于"),
+        ("before 之前", "after 之后"),
+        ("positive 正数", "negative 负数"),
+    )
+]
+
+
+class Wording:
+    """A text, with each view of it worked out when first needed."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.clean = " ".join(MARKUP.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'").split())
+        self.lower = self.clean.lower()
+        self.terms = terms(self.lower)
+        self.vocabulary = frozenset(self.terms)
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        return self.vocabulary - FILLER or self.vocabulary
+
+    @cached_property
+    def roots(self) -> frozenset[str]:
+        # Stemming leaves "economy" and "economic" apart.
+        return frozenset(term[:5] for term in self.vocabulary)
+
+    @cached_property
+    def pairs(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(self.terms))
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        return list(numbers(self.lower))
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        return sentence_spans(self.text)
+
+    @cached_property
+    def sentences(self) -> list["Wording"]:
+        return [Wording(self.text[start:end]) for start, end in self.spans]
+
+    def around(self, number: Number) -> tuple[list[str], list[str]]:
+        before, after = self.lower[max(0, number.start - 40) : number.start], self.lower[number.end : number.end + 40]
+        return terms(before)[-1:], terms(after)[:1]
+
+    def denied(self) -> set[str]:
+        """The terms that come straight after a negation, and are nowhere affirmed."""
+        first = {term for found in NEGATION.finditer(self.lower) for term in terms(found["scope"])[:1]}
+        return first and first - set(terms(NEGATION.sub(" ", self.lower)))
+
+    def affirmed(self) -> frozenset[str]:
+        return self.vocabulary - {term for found in NEGATION.finditer(self.lower) for term in terms(found["scope"])}
+
+
+wording = lru_cache(maxsize=512)(Wording)
+
+
+def check_support(claim: str, passage: str) -> bool:
+    """True when the claim's numbers, names, negations and content agree with the passage.
+
+    It cannot follow a free paraphrase, a derived number or a translation: those come out False.
+    """
+    said, source = wording(claim), wording(passage)
+    if is_copied(said, source):
+        return True
+    if not said.terms or not source.terms or not numbers_agree(said, source):
+        return False
+    names = {term for found in NAME.findall(said.clean) for term in terms(" ".join(found))} - FILLER
+    strangers = sum(name[:5] not in source.roots for name in names)
+    closest = max(source.sentences, key=lambda s: (len(said.content & s.vocabulary), len(said.pairs & s.pairs)))
+    if len(said.content & closest.vocabulary) >= CLOSE * len(said.content) and (strangers or opposed(said, closest)):
+        return False
+    words = sum(credit(term, source) for term in said.content) / len(said.content)
+    pairs = len(said.pairs & source.pairs) / max(len(said.pairs), 1)
+    return words + PAIR_WEIGHT * pairs - NAME_PENALTY * strangers >= ENOUGH
+
+
+def is_copied(said: Wording, source: Wording) -> bool:
+    """Whole sentences only: a part of one may have left its "not" or its "if" behind."""
+    if not said.lower or said.lower not in source.lower:
+        return False
+    if said.lower == source.lower:
+        return True
+    known = {sentence.lower for sentence in source.sentences}
+    return said.lower in known or all(sentence.lower in known for sentence in said.sentences)
+
+
+def credit(term: str, source: Wording) -> float:
+    if term[:5] in source.roots:
+        return 1
+    # Many pairs of Chinese characters straddle two words, and any reordering breaks those.
+    return 0.5 if CJK_CHARACTER.match(term) and all(character in source.lower for character in term) else 0
+
+
+def numbers_agree(said: Wording, source: Wording) -> bool:
+    """Each number is in the passage, and no other stands there between the same two words."""
+    for number in said.numbers:
+        if number.sure and not any(map(number.agrees_with, source.numbers)):
+            return False
+        place = said.around(number)
+        nearby = (other for other in source.numbers if other.sure or not number.sure or number.agrees_with(other))
+        rivals = [other for other in nearby if any(place) and fits(place, source.around(other))]
+        if rivals and not any(map(number.agrees_with, rivals)):
+            return False
+    return True
+
+
+def fits(place: tuple[list[str], list[str]], other: tuple[list[str], list[str]]) -> bool:
+    return all(not ours or ours == theirs for ours, theirs in zip(place, other, strict=True))
+
+
+def opposed(said: Wording, sentence: Wording) -> bool:
+    if said.denied() & sentence.affirmed() or sentence.denied() & said.affirmed():
+        return True
+    added, dropped = said.vocabulary - sentence.vocabulary, sentence.vocabulary - said.vocabulary
+    return any(
+        added & ours and dropped & theirs and not dropped & ours
+        for pair in OPPOSITES
+        for ours, theirs in (pair, pair[::-1])
+    )
+
+
+def best_quote(claim: str, passage: str) -> str:
+    """The exact run of sentences that best bears the claim out; the whole passage if they share no word."""
+    said, source = wording(claim), wording(passage)
+    for sentence in source.sentences:
+        if sentence.lower == said.lower:
+            return sentence.text
+    wanted = said.content | said.pairs
+    shared = [wanted & (sentence.vocabulary | sentence.pairs) for sentence in source.sentences]
+    best, quote = 0.0, passage.strip()
+    for first in (place for place, found in enumerate(shared) if found):
+        covered: set[object] = set()
+        for last in range(first, min(first + max(LONGEST_QUOTE, len(said.spans)), len(shared))):
+            covered |= shared[last]
+            score = len(covered) / len(wanted) - SENTENCE_COST * (last - first) / len(said.spans)
+            if score > best:
+                best, quote = score, passage[source.spans[first][0] : source.spans[last][1]]
+    return quote

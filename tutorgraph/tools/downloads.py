@@ -1,0 +1,86 @@
+"""From hits to evidence: read each document, and choose the passages that answer the query."""
+
+import math
+import time
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from tutorgraph.errors import ServiceError
+from tutorgraph.fetching import fetch
+from tutorgraph.sources.reading import Unreadable, read_bytes, read_markdown
+from tutorgraph.sources.terms import terms
+from tutorgraph.state.passages import Passage, Source
+from tutorgraph.tools.findings import Findings
+
+MAX_DOCUMENTS = 5
+MAX_BYTES = 25_000_000
+SECONDS = 20.0
+FRESH_SECONDS = 600
+REPEAT_DISCOUNT = 0.6  # each further passage of one document counts for less, so that several are heard
+
+
+@dataclass(frozen=True)
+class Reading:
+    source: Source
+    passages: list[Passage]
+    problem: str = ""
+
+
+def download(url: str, *, only: str | None = None) -> Reading:
+    """Raises ServiceError if the document cannot be had, or has not the suffix `only`."""
+    return recent_download(url, only, int(time.monotonic() // FRESH_SECONDS))
+
+
+@lru_cache(maxsize=32)  # the topics of one report keep finding the same documents
+def recent_download(url: str, only: str | None, period: int) -> Reading:
+    page = fetch(url, max_bytes=MAX_BYTES, timeout=SECONDS)
+    suffix = ".pdf" if page.data.startswith(b"%PDF-") else page.suffix or ".html"
+    if only not in (None, suffix):
+        raise ServiceError(f"{url} is not a {only} file")
+    try:
+        return Reading(*read_bytes(page.data, url, suffix))
+    except Unreadable as error:
+        raise ServiceError(f"{url} could not be read: {error}") from None
+
+
+def summary_only(source: Source, summary: str, problem: str = "") -> Reading:
+    passages = [replace(passage, kind="abstract") for passage in read_markdown(summary, source.source)]
+    return Reading(source, passages, problem)
+
+
+def best_findings(query: str, readings: list[Reading], k: int, problems: list[str]) -> Findings:
+    """`readings` are in the service's order, which breaks ties."""
+    passages = list({p.id: p for reading in reversed(readings) for p in reading.passages[::-1]}.values())[::-1]
+    passages = [passage for passage in passages if passage.kind != "exercise"]
+    seen: Counter[str] = Counter()
+    ranked = []
+    for score, passage in sorted(zip(relevance(query, passages), passages, strict=True), key=lambda pair: -pair[0]):
+        # The service matched a summary, perhaps in another language, so that needs no word in common.
+        if score or passage.kind == "abstract":
+            ranked.append((score * REPEAT_DISCOUNT ** seen[passage.source], passage))
+            seen[passage.source] += 1
+    chosen = [passage for _, passage in sorted(ranked, key=lambda pair: -pair[0])[:k]]
+    sources = {reading.source.source: reading.source for reading in readings}
+    used = [sources[name] for name in dict.fromkeys(passage.source for passage in chosen)]
+    return Findings(chosen, used, problems + [reading.problem for reading in readings if reading.problem])
+
+
+def mentions(reading: Reading, query: str) -> bool:
+    """A consent wall, a login page or an empty shell has none of the query's words."""
+    wanted = set(terms(query))
+    return any(wanted.intersection(terms(passage.text)) for passage in reading.passages)
+
+
+def relevance(query: str, passages: list[Passage]) -> list[float]:
+    """BM25 over these passages alone."""
+    counts = [Counter(terms(" ".join([*passage.headings[1:], passage.text]))) for passage in passages]
+    average = sum(count.total() for count in counts) / max(len(counts), 1) or 1
+    scores = [0.0] * len(counts)
+    for term in dict.fromkeys(terms(query)):
+        holders = [place for place, count in enumerate(counts) if term in count]
+        rarity = math.log(1 + (len(counts) - len(holders) + 0.5) / (len(holders) + 0.5))
+        for place in holders:
+            times = counts[place][term]
+            scores[place] += rarity * times / (times + 0.3 + 0.9 * counts[place].total() / average)
+    return scores
