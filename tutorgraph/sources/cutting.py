@@ -1,0 +1,168 @@
+"""From a reader's parts to passages: what is evidence, under which headings, and where to cut."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from tutorgraph.sources.parts import Part
+from tutorgraph.state.passages import Passage
+from tutorgraph.text import count_words, digest, sentence_spans
+
+FEWEST_WORDS, MOST_WORDS = 60, 280
+LARGEST_WHOLE = 12_000  # characters; beyond this even a table or a listing must be cut to fit a prompt
+NUMBERING = re.compile(r"^(?:(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*[.)]?\s+|[一二三四五六七八九十\d]+[、.．]\s*)")
+BIBLIOGRAPHY = (
+    r"references?(?: cited| and notes| and further reading)?|(?:selected )?bibliography|works cited|literature cited"
+    r"|citations|(?:further|suggested|recommended) readings?|literatur(?:verzeichnis)?|quellenverzeichnis"
+    r"|références(?: bibliographiques)?|bibliographie|referencias|bibliograf[ií]a|参考文献|參考文獻|参考资料|참고문헌"
+)
+NOT_EVIDENCE = (
+    r"acknowledge?ments?|(?:table of )?contents|external links|see also|colophon|imprint|copyright|funding"
+    r"|author contributions|conflicts? of interests?|competing interests|list of (?:figures|tables)"
+    r"|inhaltsverzeichnis|danksagung|table des matières|remerciements|agradecimientos|致谢|目录|目次|謝辞"
+)
+EXERCISES = (
+    r"(?:(?:self[- ]?check|review|critical thinking|discussion|practice|study|chapter|homework) )"
+    r"(?:questions?|problems|exercises)|exercises?(?: [\d.]+)?|problems|problem set(?: \d+)?|homework|quiz"
+    r"|solutions to (?:the )?(?:exercises|problems)|answer key|(?:übungs)?aufgaben|übungen|exercices|ejercicios"
+    r"|练习题?|习题|思考题|練習問題|演習問題"
+)
+GLOSSARY = r"glossary|key terms|glossar|glossaire|glosario|术语表|用語集"
+SECTION = re.compile(
+    f"(?P<bibliography>{BIBLIOGRAPHY})|(?P<dropped>{NOT_EVIDENCE})|(?P<exercise>{EXERCISES})|(?P<definition>{GLOSSARY})",
+    re.IGNORECASE,
+)
+CITED_WORK = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|\bdoi\b|\bISBN\b", re.IGNORECASE)
+GLOSSARY_ENTRY = re.compile(r"(?:- )?(?:\*\*(.{1,80}?)[:：]?\*\*\s*[:：–—-]?|([^:：*]{1,60})[:：])\s*(.+)")
+
+
+def section_kind(heading: str) -> str | None:
+    match = SECTION.fullmatch(NUMBERING.sub("", heading).strip(" .:：").replace("  ", " "))
+    return match.lastgroup if match else None
+
+
+def cut_passages(parts: list[Part], source: str) -> list[Passage]:
+    passages: dict[str, Passage] = {}
+    for headings, section in sections(parts):
+        for (page, kind), run in groupby(section, lambda part: (part.page, part.kind)):
+            for group in packed([piece for part in run for piece in pieces(part)]):
+                text = "\n\n".join(part.text for part in group if part.text)
+                images = tuple(dict.fromkeys(part.image for part in group if part.image))
+                if text:
+                    key = digest(text)
+                    passages.setdefault(key, Passage(key, source, text, page, headings, len(passages), kind, images))
+    return list(passages.values())
+
+
+def sections(parts: list[Part]) -> Iterator[tuple[tuple[str, ...], list[Part]]]:
+    """Each run of evidence with the headings above it."""
+    starts = [0, *(place for place, part in enumerate(parts) if part.level), len(parts)]
+    above: list[tuple[Part, str | None]] = []
+    for number, (start, end) in enumerate(zip(starts, starts[1:], strict=False)):  # noqa: RUF007
+        body = parts[start + bool(number) : end]
+        if number:
+            heading, kind = parts[start], section_kind(parts[start].text)
+            text = "".join(part.text for part in body)
+            # A chapter on C++ may be called "References" too; a list of works is thick with years and addresses.
+            if kind == "bibliography" and len(CITED_WORK.findall(text)) < len(text) // 600:
+                kind = None
+            above = [*(entry for entry in above if entry[0].level < heading.level), (heading, kind)]
+        # A document's own title, such as "Copyright" or "Funding", names its subject.
+        kinds = [kind for part, kind in above if kind and not (kind == "dropped" and part is parts[0])]
+        if "bibliography" in kinds or "dropped" in kinds:
+            continue
+        if "exercise" in kinds:
+            body = [replace(part, kind="exercise") for part in body]
+        elif "definition" in kinds:
+            body = [entry for part in body for entry in glossary_entries(part)]
+        childless = end == len(parts) or (bool(above) and parts[end].level <= above[-1][0].level)
+        if number and childless and not kinds and not any(part.text for part in body):
+            body = [Part(above[-1][0].text, page=above[-1][0].page), *body]  # all that a title slide says
+        yield tuple(part.text for part, _ in above), body
+
+
+def glossary_entries(part: Part) -> list[Part]:
+    matches = [GLOSSARY_ENTRY.fullmatch(line) for line in part.text.split("\n")]
+    if part.whole or not all(matches):
+        return [part]
+    return [Part(f"**{m[1] or m[2]}**: {m[3]}", page=part.page, kind="definition") for m in matches if m]
+
+
+def pieces(part: Part) -> list[Part]:
+    """The part itself, unless it is too long for one passage."""
+    if len(part.text) <= (LARGEST_WHOLE if part.whole else MOST_WORDS):
+        return [part]
+    if part.whole:
+        return [replace(part, text=text) for text in cut_lines(part.text)]
+    if size(part.text) <= MOST_WORDS:
+        return [part]
+    if "\n" in part.text:
+        units = re.split(r"(?<=\n)(?=\S)", part.text)  # between the outer items of a list
+    else:
+        starts = [start for start, _ in sentence_spans(part.text)]
+        units = [part.text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    units = [bit for unit in units for bit in ([unit] if size(unit) <= MOST_WORDS else by_length(unit))]
+    groups = packed([Part(unit) for unit in units], fewest=100)
+    return [replace(part, text="".join(unit.text for unit in group).strip()) for group in groups]
+
+
+def by_length(text: str) -> list[str]:
+    width = max(100, len(text) * 150 // size(text))
+    return re.findall(rf"(?s).{{1,{width}}}(?:\s+|$)|.{{1,{width}}}", text)
+
+
+def cut_lines(text: str) -> list[str]:
+    """A very long table or listing in pieces, each with the header or the fences that make it one."""
+    lines = text.split("\n")
+    head, tail = (lines[:2], []) if text[0] == "|" else (lines[:1], lines[-1:])
+    rows = lines[len(head) : len(lines) - len(tail)] or [""]
+    units = [Part(bit) for row in rows for bit in ([row] if len(row) < LARGEST_WHOLE else by_length(row))]
+    return ["\n".join([*head, *(unit.text for unit in group), *tail]) for group in packed(units, fewest=100)]
+
+
+def size(text: str) -> int:
+    return max(count_words(text), len(text) // 12)
+
+
+def packed(parts: list[Part], fewest: int = FEWEST_WORDS) -> list[list[Part]]:
+    """Groups of about 150 words.
+
+    A run is cut at the seam that ranks highest by a checksum of the words after it, and each side likewise. Filling
+    from the top would let one edit move every later cut, and with it every later passage's id.
+    """
+    totals = [0]
+    for part in parts:
+        totals.append(totals[-1] + size(part.text))
+    ranks = [(is_seam(parts[max(0, place - 1)], part), checksum(part)) for place, part in enumerate(parts)]
+    groups, waiting = [], [(0, len(parts))]
+    while waiting:
+        start, end = waiting.pop()
+        words = totals[end] - totals[start]
+        seams = range(start + 1, end)
+        margin = max(fewest, words // 50)  # keeps the cutting of a very long run from taking quadratic time
+        even = [seam for seam in seams if totals[start] + margin <= totals[seam] <= totals[end] - margin]
+        if words > MOST_WORDS:
+            choices = [seam for seam in even if ranks[seam][0]] or even or [s for s in seams if ranks[s][0]]
+            choices = choices or (list(seams) if words > 1.1 * MOST_WORDS else [])
+        else:
+            choices = [seam for seam in even if ranks[seam][0] and words > 190]
+        choices = [seam for seam in choices if parts[seam].text]
+        if choices:
+            best = max(choices, key=ranks.__getitem__)
+            waiting += [(best, end), (start, best)]
+        else:
+            groups.append(parts[start:end])
+    return groups
+
+
+def checksum(part: Part) -> int:
+    return zlib.crc32(part.text[:24].encode(errors="replace"))
+
+
+def is_seam(before: Part, after: Part) -> bool:
+    """A formula, list or table belongs with the words that lead up to it, and with a "where ..." after it."""
+    leads_on = before.text.rstrip("*").endswith((":", "：", ",", "，")) or before.text.endswith("**")
+    follows = after.text[:1].islower() or after.text.startswith(("$$", "其中"))
+    return not leads_on and not follows

@@ -1,0 +1,45 @@
+"""Which reader takes which file, and what all readers' drafts go through."""
+
+from dataclasses import replace
+from importlib import import_module
+
+from tutorgraph.sources.cutting import cut_passages, section_kind
+from tutorgraph.sources.parts import Draft, Reading, Unreadable, Upload
+from tutorgraph.state.passages import Source
+from tutorgraph.text import count_words, detect_language
+
+# Named, not imported, so that a folder of Markdown does not wait for the PDF library to load.
+READERS = {
+    "markdown:read": (".md", ".markdown", ".mdx", ".qmd", ".rmd"),
+    "plain:read_text": (".txt", ".text"),
+    "plain:read_csv": (".csv", ".tsv"),
+    "pdf:read": (".pdf",),
+    "web:read": (".html", ".htm", ".xhtml"),
+    "epub:read": (".epub",),
+    "office:read": (".docx", ".doc", ".odt", ".rtf", ".xlsx", ".ods"),
+    "slides:read": (".pptx",),
+    "rst:read": (".rst",),
+    "latex:read": (".tex",),
+    "notebook:read": (".ipynb",),
+}
+SUFFIXES = {suffix: reader for reader, suffixes in READERS.items() for suffix in suffixes}
+
+
+def check_suffix(suffix: str) -> None:
+    if suffix not in SUFFIXES:
+        kind = f"{suffix} files are" if suffix else "a file with no extension is"
+        raise Unreadable(f"unsupported format: {kind} not read; convert it to PDF, DOCX, PPTX, HTML or Markdown")
+
+
+def parse(upload: Upload) -> Reading:
+    """Runs the parser in this process; `reading` runs it in another."""
+    module, function = SUFFIXES[upload.suffix].split(":")
+    draft: Draft = getattr(import_module(f"tutorgraph.sources.readers.{module}"), function)(upload)
+    passages = cut_passages(draft.parts, "")
+    if not passages:
+        raise Unreadable("it holds no text, apart from any links, contents and references")
+    first = next((part.text for part in draft.parts[:3] if part.level and not section_kind(part.text)), "")
+    sample = " ".join(passage.text[:300] for passage in passages[:: len(passages) // 10 + 1])
+    source = Source("", draft.title or first, draft.authors, draft.year, draft.doi, detect_language(sample))
+    words = sum(count_words(passage.text) for passage in passages)
+    return Reading(replace(source, words=words), passages, draft.note, upload.linked)

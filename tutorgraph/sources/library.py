@@ -1,0 +1,182 @@
+"""Several indexes as one."""
+
+import json
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from tutorgraph.sources import bm25
+from tutorgraph.sources.cutting import section_kind
+from tutorgraph.sources.finding import is_excluded, natural_order
+from tutorgraph.sources.records import source_from
+from tutorgraph.sources.shelf import Shelf
+from tutorgraph.sources.store import add_passages, storable, writing
+from tutorgraph.sources.vectors import LONGEST_INPUT, Embedder, embedder_for, fused, unit_vectors, update_vectors
+from tutorgraph.state.passages import Passage, Source
+
+EXERCISE_WEIGHT = 0.3  # a question repeats a query's words, but is no evidence
+MOST_HEADINGS = 60
+Hit = tuple[Passage, float]
+
+
+class Library:
+    def __init__(
+        self, indexes: Sequence[Path], *, exclude: Sequence[str] = (), embeddings: Embedder | None = None
+    ) -> None:
+        self.indexes, self.exclude, self.embeddings = list(dict.fromkeys(indexes)), exclude, embeddings
+        self.lock = threading.RLock()
+        self.shelves: list[Shelf] = []
+        self.catalogue: dict[str, tuple[Shelf, int, Source]] = {}
+        self.embedded = lru_cache(maxsize=256)(self.embed)
+
+    @contextmanager
+    def opened(self) -> Iterator[list[Shelf]]:
+        with self.lock, ExitStack() as stack:
+            self.shelves += map(Shelf, self.indexes[len(self.shelves) :])
+            changed = [stack.enter_context(shelf.snapshot()) for shelf in self.shelves]
+            if any(changed):
+                self.take_stock()
+            yield self.shelves
+
+    def take_stock(self) -> None:
+        """Names each document. Files come first, so that nothing remembered later can change a file's name."""
+        self.catalogue, digests = {}, set()
+        query = "SELECT number, name, digest, listed, about FROM documents"
+        found = [(shelf, *row) for shelf in self.shelves for row in shelf.database.execute(query)]
+        for shelf in self.shelves:
+            shelf.forget()
+        for shelf, number, name, digest, listed, about in sorted(found, key=lambda entry: entry[3] is None):
+            if is_excluded(name, self.exclude) or (digest and digest in digests):
+                continue
+            digests.add(digest)
+            while name in self.catalogue and (digest or listed):
+                name = f"{shelf.index.stem if digest else 'retrieved'}/{name}"
+            self.catalogue.setdefault(name, (shelf, number, replace(source_from(json.loads(about)), source=name)))
+            shelf.names[number] = name
+            if listed:
+                shelf.listed.add(number)
+
+    def sources(self) -> list[Source]:
+        with self.opened():
+            listed = [source for shelf, number, source in self.catalogue.values() if number in shelf.listed]
+        return sorted(listed, key=lambda source: natural_order(source.source))
+
+    def describe(self, source: str) -> Source:
+        with self.opened():
+            return self.catalogue[source][2] if source in self.catalogue else Source(source)
+
+    def passages(self, source: str) -> list[Passage]:
+        with self.opened():
+            if source not in self.catalogue:
+                return []
+            shelf, number, _ = self.catalogue[source]
+            return list(shelf.select("document", [number]).values())
+
+    def outline(self, source: str) -> list[str]:
+        """The two outer levels of headings below the title, or one if those are too many."""
+        paths = [passage.headings for passage in self.passages(source) if passage.headings and passage.kind == "text"]
+        if len({path[0] for path in paths}) == 1 and any(path[1:] for path in paths):
+            paths = [path[1:] for path in paths]
+        levels = [dict.fromkeys(h for path in paths for h in path[:depth] if not section_kind(h)) for depth in (1, 2)]
+        return list(levels[1] if len(levels[1]) <= MOST_HEADINGS else levels[0])
+
+    def ids(self) -> list[str]:
+        query = "SELECT id FROM passages WHERE document = ? ORDER BY position, row"
+        names = [source.source for source in self.sources()]
+        with self.opened():
+            places = [self.catalogue[name] for name in names if name in self.catalogue]
+            keys = (key for shelf, number, _ in places for (key,) in shelf.database.execute(query, [number]))
+            return list(dict.fromkeys(keys))
+
+    def get(self, ids: Iterable[str]) -> dict[str, Passage]:
+        asked = list(ids)
+        with self.opened() as shelves:
+            every = [passage for shelf in shelves for passage in shelf.select("id", asked).values()]
+        found = {passage.id: passage for passage in reversed(every)}
+        return {key: found[key] for key in asked if key in found}
+
+    def search(self, query: str, k: int) -> list[Passage]:
+        return [passage for passage, _ in self.scored(query, k)]
+
+    def search_each(self, query: str, k: int) -> list[Passage]:
+        return [passage for passage, _ in self.scored(query, k, each=True)]
+
+    def scored(self, query: str, k: int, *, each: bool = False) -> list[Hit]:
+        query = storable(query)
+        if k < 1 or not query.strip():
+            return []
+        with self.opened() as shelves:
+            embedders = [embedder_for(shelf.database, self.embeddings) for shelf in shelves]
+        # Outside the lock, since it may wait on a service.
+        vectors = [self.embedded(None if e is self.embeddings else e, query) if e else None for e in embedders]
+        with self.opened() as shelves:
+            scores = bm25.score(query, [(shelf.database, shelf.lengths) for shelf in shelves])
+            if any(vectors):
+                meaning = np.concatenate(list(map(similarity, shelves, vectors)))
+                seams = np.cumsum([len(part) for part in scores])[:-1]
+                scores = np.split(fused(query, np.concatenate(scores), meaning), seams)
+            hits = [hit for shelf, part in zip(shelves, scores, strict=True) for hit in best(shelf, part, k)]
+        return ranked(hits) if each else ranked(hits)[:k]
+
+    def embed(self, endpoint: Embedder | None, query: str) -> list[float]:
+        """None stands for the library's own embeddings, which need not be hashable."""
+        embedder = endpoint or self.embeddings
+        return list(embedder.embed_query(query[:LONGEST_INPUT])) if embedder else []
+
+    def remember(self, sources: Sequence[Source], passages: Sequence[Passage], *, listed: bool) -> None:
+        described = {passage.source: Source(passage.source) for passage in passages} | {s.source: s for s in sources}
+        grouped: defaultdict[str, dict[str, Passage]] = defaultdict(dict)
+        for passage in passages:
+            grouped[passage.source].setdefault(passage.id, passage)
+        with writing(self.indexes[0]) as database:
+            for name, source in described.items():
+                query = "SELECT number FROM documents WHERE digest IS NULL AND name = ? AND listed = ?"
+                if not database.execute(query, [storable(name), listed]).fetchone():
+                    insert = "INSERT INTO documents (name, listed, about) VALUES (?, ?, ?)"
+                    database.execute(insert, [storable(name), listed, json.dumps(asdict(source))])
+                (number,) = database.execute(query, [storable(name), listed]).fetchone()
+                known = {key for (key,) in database.execute("SELECT id FROM passages WHERE document = ?", [number])}
+                add_passages(database, number, [passage for key, passage in grouped[name].items() if key not in known])
+            if listed:
+                bm25.update_postings(database)
+                if embedder := embedder_for(database, self.embeddings):
+                    update_vectors(database, embedder)
+
+    def close(self) -> None:
+        with self.lock:
+            while self.shelves:
+                self.shelves.pop().database.close()
+
+
+def similarity(shelf: Shelf, vector: list[float] | None) -> bm25.Scores:
+    if not vector or not shelf.vectors.size:
+        return np.full(len(shelf.lengths), np.nan)
+    cosines = shelf.vectors @ unit_vectors([vector], 1, shelf.vectors.shape[1])[0]
+    return np.where(shelf.lengths > 0, cosines.astype(np.float64), np.nan)
+
+
+def best(shelf: Shelf, scores: bm25.Scores, k: int) -> list[Hit]:
+    rows = np.flatnonzero(scores)
+    reach = 2 * k
+    while True:
+        # Exercises sink and repeated passages merge, so more than k may have to be looked at.
+        floor = np.partition(scores[rows], -reach)[-reach] if reach < len(rows) else 0
+        top = rows[scores[rows] >= floor]
+        found = shelf.select("row", top[np.argsort(-scores[top], kind="stable")][:reach].tolist())
+        hits = ranked([(p, scores[r] * (EXERCISE_WEIGHT if p.kind == "exercise" else 1)) for r, p in found.items()])[:k]
+        if not floor or (len(hits) == k and hits[-1][1] >= floor):
+            return hits
+        reach *= 4
+
+
+def ranked(hits: list[Hit]) -> list[Hit]:
+    distinct: dict[str, Hit] = {}
+    for passage, score in sorted(hits, key=lambda hit: (-hit[1], hit[0].source, hit[0].position)):
+        distinct.setdefault(passage.id, (passage, float(score)))
+    return list(distinct.values())

@@ -1,0 +1,31 @@
+"""What one file may cost."""
+
+import faulthandler
+import os
+
+from tutorgraph.errors import InputError
+
+MAX_FILE_BYTES = 500_000_000
+MAX_TEXT_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_PAGES = 10_000
+MAX_PICTURE_BYTES = 10_000_000
+MAX_PARSER_MEMORY = 4_000_000_000
+TIMEOUT_VARIABLE = "TUTORGRAPH_READ_TIMEOUT"
+
+
+def patience(size: int = 0) -> float:
+    """Seconds that a parser may spend on a file of this size, or on one page of a PDF."""
+    chosen = os.environ.get(TIMEOUT_VARIABLE)
+    try:
+        seconds = float(chosen) if chosen else 30 + size / 100_000
+    except ValueError:
+        seconds = 0
+    if not 0 < seconds < 1e6:
+        raise InputError(f"{TIMEOUT_VARIABLE} must be a number of seconds above 0, not '{chosen}'.")
+    return seconds
+
+
+def restart_watchdog(size: int = 0) -> None:
+    """For a parser's process only. The watchdog is a C thread, so it ends a parser that is stuck in native code too."""
+    faulthandler.dump_traceback_later(patience(size), exit=True, file=2)

@@ -1,0 +1,60 @@
+"""What a reader takes and gives, before the text is cut into passages."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tutorgraph.state.passages import Image, Passage, Source
+
+
+class Unreadable(Exception):
+    """A file that gives no text. The message is the reason and the remedy, without the file's name."""
+
+
+@dataclass
+class Part:
+    """A heading, paragraph, list, table, formula, code block or picture, as clean Markdown."""
+
+    text: str
+    level: int = 0  # from 1 for a heading
+    page: int | None = None
+    kind: str = "text"
+    whole: bool = False  # never to be cut
+    image: Image | None = None
+
+
+@dataclass
+class Draft:
+    parts: list[Part]
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    doi: str | None = None
+    note: str = ""  # what could not be read
+
+
+@dataclass
+class Upload:
+    """The bytes to read, and where the pictures that they link to may be looked for."""
+
+    data: bytes
+    suffix: str
+    folder: Path | None = None
+    boundary: Path | None = None
+    linked: dict[str, str] = field(default_factory=dict)  # picture file -> its stamp, filled in while reading
+
+
+@dataclass
+class Reading:
+    source: Source
+    passages: list[Passage]
+    note: str = ""
+    linked: dict[str, str] = field(default_factory=dict)
+
+
+def stamp(path: str | Path) -> str:
+    """Differs whenever the file may have changed, even if its modification time was put back."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"

@@ -1,0 +1,133 @@
+"""Running text as clean Markdown, with formulas kept out of harm's way until the end."""
+
+import re
+import unicodedata
+
+from tutorgraph.sources.parts import Part
+from tutorgraph.text import CJK
+
+WIDE = CJK.replace("\uac00-\ud7af", "") + "\u3000-\u303f\uff00-\uffef"  # Korean is written with spaces
+HIDDEN = re.compile("\ue000((?:[0-9a-f]{2})+)\ue001")
+HIDDEN_DISPLAY = re.compile("(\ue0002424(?:[0-9a-f]{2})+\ue001)[.,;，。]?")  # 2424 is $$
+FORMULA = re.compile(
+    r"""(?<!\\)\$\$(?P<display>(?:[^$\\]|\\.|\$(?!\$)){1,5000}?)\$\$
+      |(?P<environment>\\begin\{(?P<name>(?:equation|align|gather|multline|eqnarray)\*?)\}.{1,5000}?\\end\{(?P=name)\})
+      |(?<![\\\[])\\\[(?P<bracketed>(?=[^\]]{0,300}[\\=^_+][^\]]).{1,5000}?)\\\]
+      |(?<!\\)\\\((?P<round>.{1,500}?)\\\)
+      |(?<!\\)\$(?P<inline>(?:[^$\\\n]|\\.|\n(?!\s*\n)){1,800})\$""",
+    re.VERBOSE | re.DOTALL,
+)
+LIGATURE = re.compile("[\ufb00-\ufb06\u2f00-\u2fdf]")  # and the radicals that some fonts give for Chinese characters
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+WRAPPED_WIDE = re.compile(rf"(?<=[{WIDE}]) ?\n ?|\n ?(?=[{WIDE}])")
+EMPHASIS_MARK = re.compile(r"\*(?=\S)|(?<=\S)\*|(?<!\w)_(?=\w)|`")
+BLOCK_MARK = re.compile(r"^(?=#{1,6} |>|[-=~]{3,})")
+RAISED = dict(zip("0123456789+-−–=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ", strict=True))
+LOWERED = dict(zip("0123456789+-−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
+ENVIRONMENTS = {"align": "aligned", "eqnarray": "aligned", "gather": "gathered", "multline": "gathered"}
+
+
+def hidden(markdown: str) -> str:
+    """A word that no later step alters, and that `finished` turns back into this Markdown."""
+    return f"\ue000{markdown.encode(errors='replace').hex()}\ue001" if markdown else ""
+
+
+def revealed(text: str) -> str:
+    return HIDDEN.sub(lambda match: bytes.fromhex(match[1]).decode(errors="replace"), text)
+
+
+def formula(latex: str, *, display: bool = False) -> str:
+    latex = re.sub(r"\\(?:label|tag)\{[^}]*\}|\\(?:nonumber|notag)\b", "", latex)
+    if display:
+        latex = re.sub(r"(?m)(?<!\\)%.*\n", "\n", latex)
+    latex = re.sub(
+        r"\\(begin|end)\{(equation|displaymath|align|eqnarray|gather|multline)\*?\}", inner_environment, latex
+    )
+    latex = " ".join(latex.split())
+    latex += " {}" if latex.endswith("\\") and not latex.endswith("\\\\") else ""
+    if display and "\\\\" in latex and "\\begin" not in latex and "\\substack" not in latex:
+        name = "aligned" if "&" in latex else "gathered"
+        latex = rf"\begin{{{name}}} {latex} \end{{{name}}}"
+    return hidden(f"$${latex}$$" if display else f"${latex}$") if latex else ""
+
+
+def inner_environment(match: re.Match[str]) -> str:
+    return f"\\{match[1]}{{{ENVIRONMENTS[match[2]]}}}" if match[2] in ENVIRONMENTS else ""
+
+
+def hide_formulas(text: str) -> str:
+    done, position = [], 0
+    while match := FORMULA.search(text, position):
+        if match["inline"] and is_money(match["inline"], text[match.end() : match.end() + 1]):
+            done.append(text[position : match.start() + 1])
+            position = match.start() + 1
+            continue
+        inline = match["inline"] or match["round"]
+        latex = inline or match["display"] or match["environment"] or match["bracketed"]
+        done += [text[position : match.start()], formula(re.sub(r"\n\s*> ", "\n", latex), display=not inline)]
+        position = match.end()
+    return "".join(done) + text[position:]
+
+
+def is_money(between: str, following: str) -> bool:
+    """Whether two dollar signs with this text between them are just dollar signs."""
+    if re.search(r"</\w|\]\(|\{: |^[)/]", between) and not re.search(r"\\[a-zA-Z]{2}", between):
+        return True
+    if re.search(r"\\[a-zA-Z]|[\^_]\{", between) and not re.match(r"\d[\d,.]* [a-z]{2,} ", between):
+        return False
+    padded = between[0].isspace() or between[-1].isspace()
+    wordy = re.search(rf"[a-z]{{3}} [a-z]{{2}}|^\d.*[{WIDE}]", between)
+    if padded:
+        return bool(wordy) or between[0].isdigit() or following.isalnum() or not re.search(r"[=^_<]", between)
+    return bool(wordy) or following.isdigit() or (following.isascii() and following.isalpha() and between[-1] in "/:")
+
+
+def tidy(text: str) -> str:
+    """One line, without invisible characters or ligatures. Lines of Chinese join with no space."""
+    text = INVISIBLE.sub("", text)
+    if not text.isascii():
+        text = LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), unicodedata.normalize("NFC", text))
+        text = WRAPPED_WIDE.sub("", re.sub(r"[ \t]+", " ", text))
+    return " ".join(text.split())
+
+
+def literal(text: str) -> str:
+    """Plain text that Markdown must not take for markup. As little as possible is escaped, for the sake of quotes."""
+    if len(EMPHASIS_MARK.findall(text)) > 1:
+        text = EMPHASIS_MARK.sub(lambda match: "\\" + match[0], text)
+    return text.replace("](", "] (").replace("[^", "[\\^")
+
+
+def finished(text: str) -> str:
+    text = tidy(text)
+    if "$" in text and ("\ue00024" in text or hide_formulas(text) != text):
+        text = text.replace("$", "\\$")
+    return revealed(BLOCK_MARK.sub(r"\\", text))
+
+
+def paragraphs(text: str, page: int | None = None, kind: str = "text") -> list[Part]:
+    """A paragraph's parts: each displayed formula stands alone."""
+    texts = [finished(piece) for piece in HIDDEN_DISPLAY.split(text)]
+    return [
+        Part(piece, page=page, kind=kind, whole=bool(number % 2))
+        for number, piece in enumerate(texts)
+        if number % 2 or re.search(r"[^\W_]", piece)
+    ]
+
+
+def plain(markdown: str) -> str:
+    """A heading or title, without emphasis."""
+    return re.sub(r"(?<![\\\w])\*+(?=\S)|(?<=[^\s\\^_])\*+(?!\w)", "", markdown).strip(" ¶")
+
+
+def fenced(code: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+    return f"{fence}{language}\n{INVISIBLE.sub('', code).strip(chr(10)).rstrip()}\n{fence}"
+
+
+def pipe_table(rows: list[list[str]]) -> str:
+    """Rows of finished cells; the first is the header."""
+    width = max(map(len, rows))
+    cells = [[cell.replace("\\|", "\\Vert ").replace("|", "\\|") for cell in row] for row in rows]
+    lines = ["| " + " | ".join(row + [""] * (width - len(row))) + " |" for row in cells]
+    return "\n".join([lines[0], "|" + " --- |" * width, *lines[1:]])

@@ -1,0 +1,208 @@
+"""From the lines of all pages to headings, paragraphs, tables and listings in reading order."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+from tutorgraph.sources.cutting import section_kind
+from tutorgraph.sources.readers.pdf_lines import BREAK_HYPHEN, Line
+
+CAPTION = re.compile(
+    r"(?:(Figure|Fig\.|Abbildung|图)|Table|Tabelle|Algorithm|表)\s*[A-Z]?\d+(?:[.-]\d+)*(?:[:：|]|\.?\s+(?![a-z(]))"
+)
+ITEM = re.compile(
+    r"([•●○◦▪■□➢►‣·\uf0a7\uf0b7\uf0d8\uf0fc]\s*|[-–*]\s+)|(\d{1,2})[.)]\s+(?=\D)|\((?:[a-h]|[ivx]{1,4})\)\s"
+)
+NUMBERED = re.compile(
+    r"((?:\d{1,2}|[A-H])(?:\.\d{1,2})*)\.?\s+(?=[^\W\d_a-z])|[IVX]+\.\s|第[\d一二三四五六七八九十]+[章节]|[一二三四五六七八九十]+、"
+)
+STATEMENT = re.compile(
+    r"(?:Theorem|Lemma|Definition|Proposition|Corollary|Remark|Example|Assumption|Proof|Algorithm)\b"
+)
+IMPRINT = re.compile(
+    r"^Proceedings of|^Preprint|^Published (?:as|in|by)|©|\bCopyright\b|All rights reserved|^arXiv:|^Permission to make"
+    r"|^\W*(?:Corresponding author|Equal contribution|Correspondence|E-?mail|Received:? \d)|\w@\w+\.",
+    re.IGNORECASE,
+)
+ENDED = re.compile(r"[.!?。！？:：□∎][\"”’)]?[⁰-⁹¹²³]*$")
+
+
+@dataclass
+class Block:
+    lines: list[Line]
+    page: int
+    role: str = "text"  # or: heading, caption, footnote, table, code
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @property
+    def size(self) -> float:
+        return max(self.lines, key=lambda line: len(line.text)).size
+
+
+def body_size(pages: list[list[Line]]) -> float:
+    sizes = Counter[float]()
+    for line in (line for lines in pages for line in lines):
+        sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=10)
+
+
+def without_running_heads(pages: list[list[Line]], body: float) -> list[list[Line]]:
+    """A line at the top or foot of a page goes if it is a page number, or recurs there on other pages."""
+
+    def key(line: Line) -> tuple[str, int]:
+        # Long lines that differ only in their numbers are content, such as the rows of a table.
+        return re.sub(r"^\d+|\d+$|(?i:page )\d+|第 ?\d+ ?页|\d+ ?/ ?\d+", "", line.text), round(line.y / 4)
+
+    margins = [outermost(lines) for lines in pages]
+    counts = Counter(found for lines in margins for found in {key(line) for line in lines})
+    enough = 2 if len(pages) < 5 else 3
+    kept = []
+    for lines, margin in zip(pages, margins, strict=True):
+        gone = {
+            id(line)
+            for line in margin
+            if re.fullmatch(r"(?i)[-–—\s]*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–—\s]*", line.text)
+            or (counts[key(line)] >= enough and line.size < 1.15 * body and len(lines) > len(margin))
+        }
+        kept.append([line for line in lines if id(line) not in gone])
+    return kept
+
+
+def outermost(lines: list[Line]) -> list[Line]:
+    """Up to two rows at either end of the page, if a gap sets them apart."""
+    found = []
+    for side in (1, -1):
+        ordered = sorted(lines, key=lambda line: side * line.y)[:5]
+        apart = [n for n in range(1, len(ordered)) if abs(ordered[n].y - ordered[n - 1].y) > 1.6 * ordered[n].size]
+        near = [n for n in apart if abs(ordered[n - 1].y - ordered[0].y) < 2.6 * ordered[0].size]
+        found += ordered[: max(near, default=0)]
+    return list({id(line): line for line in found}.values())
+
+
+def in_columns(lines: list[Line]) -> list[Line]:
+    """Some programs draw two columns a row at a time."""
+    gutters = Counter(
+        round(line.cells[1].left / 5) for line in lines if len(line.cells) == 2 and min(map(words, line.cells)) > 3
+    )
+    gutter, rows = max(gutters.items(), key=lambda entry: entry[1], default=(0, 0))
+    if rows < max(3, len(lines) / 3):
+        return lines
+    return left_then_right([piece for line in lines for piece in line.cells or [line]], gutter * 5 - 4)
+
+
+def left_then_right(pieces: list[Line], edge: float) -> list[Line]:
+    """Lines that cross the gutter keep their places, and the columns between them are read in turn."""
+    runs = groupby(pieces, lambda piece: piece.left < edge - 10 and piece.right > edge + 10)
+    return [piece for _, run in runs for piece in sorted(run, key=lambda piece: piece.left >= edge)]
+
+
+def words(line: Line) -> int:
+    return len(re.findall(r"[^\W\d_]{2,}", line.text)) + (
+        0 if line.text.isascii() else len(re.findall("[一-鿿]{2}", line.text))
+    )
+
+
+def page_blocks(lines: list[Line], page: int, body: float) -> list[Block]:
+    lines = in_columns(lines)
+    steps = Counter(round((a.y - b.y) / a.size, 1) for a, b in zip(lines, lines[1:], strict=False) if a.size)
+    leading = max((step for step in steps if 0.9 < step < 2.6 and steps[step] > 2), key=steps.__getitem__, default=1.25)
+    blocks: list[Block] = []
+    for place, line in enumerate(lines):
+        if blocks and not starts_block(blocks[-1].lines, line, lines[max(0, place - 4) : place + 4], leading):
+            blocks[-1].lines.append(line)
+        else:
+            blocks.append(Block([line], page))
+    for block in blocks:
+        block.role = role(block, lines, body)
+    return [block for block in without_figure_labels(joined_rows(blocks)) if not is_imprint(block, body)]
+
+
+def starts_block(block: list[Line], line: Line, near: list[Line], leading: float) -> bool:
+    last = block[-1]
+    step = (last.y - line.y) / (max(last.size, line.size) or 1)
+    if min(words(last), words(line)) and abs(last.size - line.size) > 0.07 * line.size:
+        return True
+    if step > leading + (0.25 if ENDED.search(last.text) or last.bold else 0.45) or step < -0.7:
+        return not (last.mono and line.mono and 0 < step < 2.2 * leading)
+    if last.text.endswith(BREAK_HYPHEN) or (last.mono and line.mono) or (len(last.cells) > 1 and line.cells):
+        return False
+    if (last.bold and len(block) < 4 and not line.bold and not line.lead and not STATEMENT.match(block[0].text)) or (
+        line.bold and not last.bold and words(line)
+    ):
+        return True
+    column = [other for other in near if other.left < last.right and other.right > last.left]
+    right = max((other.right for other in column), default=last.right)
+    # A line is the last of its paragraph if the next word would have fitted on it.
+    fitted = right - last.right > (min(len(line.text.split()[0]), 14) * 0.6 + 1) * line.size
+    if ITEM.match(line.text):
+        return fitted or bool(ENDED.search(last.text) or ITEM.match(block[0].text) or not line.text[0].isalnum())
+    if last.bold and line.bold:
+        return bool(NUMBERED.match(line.text))
+    indented = line.left - last.left > 0.8 * line.size and not (len(block) == 1 and ITEM.match(last.text))
+    return bool(ENDED.search(last.text)) and (fitted or indented) and not line.text[0].islower()
+
+
+def role(block: Block, lines: list[Line], body: float) -> str:
+    text, size = block.text, block.size
+    if CAPTION.match(text):
+        return "caption"
+    if all(line.mono for line in block.lines) and not all(line.mono for line in lines):
+        return "code"
+    named = section_kind(text) or text.lower() == "abstract"
+    prominent = size > 1.14 * body or (all(line.bold for line in block.lines) and size > 0.93 * body)
+    capitals = text.isupper() and NUMBERED.match(text) and size > 0.75 * body
+    short = len(block.lines) < 4 and len(text) < (200 if size > 1.14 * body else 110) and not STATEMENT.match(text)
+    worded = 2 * len(re.findall(r"[^\W\d_]", text)) > len(text) and re.search(r"[^\W\d_]{3}|[一-鿿]{2}", text)
+    sentence = re.search(r"[.,;。，；=]$| = ", text) or (ITEM.match(text) and not NUMBERED.match(text))
+    if named or (short and worded and not sentence and (prominent or capitals) and len(block.lines[0].cells) < 3):
+        return "heading"
+    last = block.lines[-1]
+    below = [line for line in lines if line.y < last.y and line.left < last.right and line.right > last.left]
+    marked = re.match(r"[\d⁰-⁹¹²³∗*†‡§]", text) or IMPRINT.search(text)
+    return "footnote" if marked and size < 0.93 * body and all(line.size < 0.93 * body for line in below) else "text"
+
+
+def is_imprint(block: Block, body: float) -> bool:
+    return (
+        block.role != "heading"
+        and block.size < 0.95 * body
+        and len(block.text) < 700
+        and bool(IMPRINT.search(block.text))
+    )
+
+
+def joined_rows(blocks: list[Block]) -> list[Block]:
+    """Neighbouring lines that gaps divide into cells are a table."""
+    joined: list[Block] = []
+    for tabular, group in groupby(blocks, is_tabular):
+        run = list(group)
+        rows = [line for block in run for line in block.lines]
+        joined += [Block(rows, run[0].page, "table")] if tabular and len(rows) > 2 else run
+    return joined
+
+
+def is_tabular(block: Block) -> bool:
+    divided = [line for line in block.lines if len(line.cells) > 1 and not re.search(r" = |\(\d+\)$", line.text)]
+    return block.role == "text" and len(divided) > 0.7 * len(block.lines) and not ITEM.match(block.text)
+
+
+def without_figure_labels(blocks: list[Block]) -> list[Block]:
+    """The words on a figure's nodes and axes mean nothing without the drawing."""
+    kept: list[Block] = []
+    for block in blocks:
+        if block.role == "caption" and (match := CAPTION.match(block.text)) and match[1]:
+            while kept and is_label(kept[-1], block):
+                kept.pop()
+        kept.append(block)
+    return kept
+
+
+def is_label(block: Block, caption: Block) -> bool:
+    if block.role in ("caption", "footnote") or (block.role == "heading" and NUMBERED.match(block.text)):
+        return False
+    prose = max(map(words, block.lines)) > 5 or (ENDED.search(block.text) and words(block.lines[-1]))
+    return not prose or block.size < 0.8 * caption.size or bool(re.match(r"\([a-h]\)", block.text))

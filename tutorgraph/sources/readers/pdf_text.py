@@ -1,0 +1,185 @@
+"""From a PDF's blocks to clean parts: hyphenation, paragraphs that run on, heading levels and the title page."""
+
+import re
+from collections import Counter
+
+from tutorgraph.sources.cutting import section_kind
+from tutorgraph.sources.parts import Part
+from tutorgraph.sources.readers.inline import fenced, finished, literal, pipe_table, tidy
+from tutorgraph.sources.readers.pdf_layout import CAPTION, ENDED, ITEM, NUMBERED, Block, words
+from tutorgraph.sources.readers.pdf_lines import BREAK_HYPHEN
+
+BROKEN_WORD = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)(?:{BREAK_HYPHEN}\n?|-\n)([^\W\d_]+)")
+JOINING_PREFIXES = {"self", "well", "non", "semi", "cross", "high", "low", "two", "three", "one", "so", "real", "ill"}
+SMALL_WORDS = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "via", "with"}
+NOT_A_NAME = re.compile(
+    r"(?i)universi|institut|department|dept|school|college|cent(?:er|re)|labor|faculty|research|science|statisti|math"
+    r"|engineer|techn|comput|academy|inc\b|ltd|gmbh|group|seminar|lecture|chapter|@|\d{3}|\b(?:usa|uk|for|of|the|eth)\b"
+)
+NAME = re.compile(r"(?:(?:[A-ZÀ-Þ][^\W\d_]*(?:['’-][^\W\d_]+)*\.?|van|von|der|den|de|da|di|la) ?){2,4}")
+
+
+class Spelling:
+    """The document's own words settle whether a hyphen at a line's end belongs, and which capitals do."""
+
+    def __init__(self, blocks: list[Block]) -> None:
+        text = " ".join(block.text for block in blocks if block.role != "heading")
+        self.written = Counter(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)*", text))
+        self.words = {word.lower() for word in self.written}
+        self.pairs = {pair for word in self.words if "-" in word for pair in re.findall(r"(?=\b(\w+-\w+))", word)}
+        self.acronyms = {word.upper(): word for word in self.written if re.search("[A-Z].*[A-Z]", word)}
+
+    def unbroken(self, text: str) -> str:
+        def mend(match: re.Match[str]) -> str:
+            head, tail = match.groups()
+            first, second = head.lower(), tail.lower()
+            compound = (
+                f"{first}-{second}" in self.pairs or first in JOINING_PREFIXES or tail[0].isupper() != head.isupper()
+            )
+            return f"{head}-{tail}" if compound and first + second not in self.words else head + tail
+
+        if BREAK_HYPHEN in text or "-\n" in text:
+            text = re.sub(f"{BREAK_HYPHEN}\n?", "-", BROKEN_WORD.sub(mend, text))
+        return text
+
+    def heading(self, block: Block) -> str:
+        text = tidy(self.unbroken("\n".join(line.text for line in block.lines)))
+        if number := NUMBERED.match(text):
+            text = text[number.end() :] if number[1] and (number[1] != "A" or text.isupper()) else text
+        if not text.isupper():
+            return text
+
+        def cased(match: re.Match[str]) -> str:
+            word = match[0]
+            if word in self.acronyms and self.written[self.acronyms[word]] > self.written[word.lower()]:
+                return self.acronyms[word]
+            return word.lower() if match.start() and word.lower() in SMALL_WORDS else word.capitalize()
+
+        return re.sub(r"[^\W\d_]+(?:['’]S)?", cased, text)
+
+
+def title_page(blocks: list[Block], body: float, spelling: Spelling) -> tuple[str, list[str], list[Block]]:
+    """The title, the authors, and the blocks that remain without them and their addresses."""
+    opening = [block for block in blocks[:60] if block.page == blocks[0].page]
+    large = [block for block in opening[:8] if block.role == "heading" and block.size > 1.14 * body]
+    title = max(large, key=lambda block: block.size, default=None)
+    if not title or section_kind(title.text):
+        return "", [], blocks
+    start = opening.index(title)
+    end = next((n for n, block in enumerate(opening) if re.match(r"(?i)abstract\b|摘\s*要", block.text)), 0)
+    if end <= start:
+        rivals = any(block.size >= title.size and block.role == "heading" and block is not title for block in blocks)
+        return ("", [], blocks) if rivals else (spelling.heading(title), [], blocks[:start] + blocks[start + 1 :])
+    return spelling.heading(title), authors(opening[start + 1 : end]), blocks[end:]
+
+
+def authors(blocks: list[Block]) -> list[str]:
+    lines = [line for block in blocks for line in block.lines]
+    found = []
+    for line in lines:
+        if (line.size, line.bold or bool(line.lead)) == (lines[0].size, lines[0].bold or bool(lines[0].lead)):
+            for cell in line.cells or [line]:
+                pieces = (
+                    [] if NOT_A_NAME.search(cell.text) else re.split(r"[,;&·\d⁰-⁹¹²³∗*†‡§]|\band\b", tidy(cell.text))
+                )
+                found += [piece.strip() for piece in pieces if NAME.fullmatch(piece.strip())]
+    return found
+
+
+def flowed(blocks: list[Block]) -> list[Block]:
+    """A paragraph that a column's end, a figure or a formula interrupts is put together again, within its page."""
+    done: list[Block] = []
+    last: Block | None = None
+    for block in blocks:
+        if block.role == "text" and last and runs_on(last, block):
+            if last.page == block.page:
+                last.lines += block.lines
+                continue
+            if last.lines[-1].text.endswith(BREAK_HYPHEN):
+                rest, _, block.lines[0].text = block.lines[0].text.partition(" ")
+                last.lines[-1].text += rest
+        done.append(block)
+        if block.role in ("text", "heading"):
+            last = block if block.role == "text" else None
+    return done
+
+
+def runs_on(last: Block, block: Block) -> bool:
+    end, start = last.lines[-1], block.lines[0]
+    if ENDED.search(end.text) or ITEM.match(start.text) or start.lead or start.bold:
+        return False
+    if min(words(end), words(start)) > 2 and abs(last.size - block.size) > 0.07 * block.size:
+        return False
+    next_column = start.y > end.y and words(end) > 4 and len(last.lines) > 1
+    return start.text[:1].islower() or next_column or end.text.endswith((BREAK_HYPHEN, ",", "=")) or is_formula(block)
+
+
+def is_formula(block: Block) -> bool:
+    return 3 * len("".join(re.findall(r"[a-z]{4,}|[一-鿿]", block.text))) < len(block.text) and bool(
+        re.search("[=≤≥∈∑∏∫+−]", block.text)
+    )
+
+
+def heading_levels(blocks: list[Block]) -> dict[int, int]:
+    """By numbering where there is some, and else by size; from 1."""
+    headings = [block for block in blocks if block.role == "heading"]
+    numbered = {id(b): m[1].count(".") + 1 for b in headings if (m := NUMBERED.match(b.text)) and m[1]}
+    by_size = {round(block.size): numbered[id(block)] for block in reversed(headings) if id(block) in numbered}
+    sizes = sorted({round(block.size) for block in headings}, reverse=True)
+    levels = {}
+    for block in headings:
+        size = round(block.size)
+        deeper = (
+            min(sizes.index(size), 4) + 1
+            if not numbered
+            else 1 + max((n for s, n in by_size.items() if s > size), default=0)
+        )
+        outer = section_kind(block.text) in ("bibliography", "dropped") or block.text.lower() == "abstract"
+        levels[id(block)] = numbered.get(id(block)) or (1 if outer and numbered else deeper)
+    return levels
+
+
+def block_parts(blocks: list[Block], spelling: Spelling) -> list[Part]:
+    levels = heading_levels(blocks)
+    parts: list[Part] = []
+    for block in blocks:
+        if block.role == "heading":
+            parts.append(Part(finished(literal(spelling.heading(block))), levels[id(block)] + 1, block.page))
+        elif block.role == "table":
+            rows = [[finished(literal(cell.text)) for cell in line.cells or [line]] for line in block.lines]
+            parts.append(Part(pipe_table(rows), page=block.page, whole=True))
+        elif block.role == "code":
+            margin = min(line.left for line in block.lines)
+            lines = [" " * round((line.left - margin) / (0.6 * line.size or 1)) + line.text for line in block.lines]
+            parts.append(Part(fenced("\n".join(lines)), page=block.page, whole=True))
+        elif (text := paragraph(block, spelling)) and not re.search(r"(?:\. ?){6,}\d+", text):  # a table of contents
+            if (
+                parts
+                and parts[-1].page == block.page
+                and not parts[-1].level
+                and is_item(text)
+                and is_item(parts[-1].text)
+            ):
+                parts[-1].text += "\n" + text
+            else:
+                parts.append(Part(text, page=block.page))
+    return parts
+
+
+def is_item(text: str) -> bool:
+    return re.match(r"- |\d+\. ", text) is not None
+
+
+def paragraph(block: Block, spelling: Spelling) -> str:
+    text = spelling.unbroken("\n".join(line.text for line in block.lines))
+    if not re.search(r"[^\W\d_]{2}|\d", text):
+        return ""
+    if block.role == "footnote":
+        text = re.sub(r"^[\d⁰-⁹¹²³∗*†‡§]{1,2} ?", "", text)
+    marker = ""
+    lead = len(block.lines[0].text) if block.lines[0].bold and len(block.lines) > 1 else block.lines[0].lead
+    if (item := ITEM.match(text)) and (item[1] or item[2]):
+        marker, text, lead = "- " if item[1] else f"{item[2]}. ", text[item.end() :], lead - item.end()
+    if lead > 3 and text[lead : lead + 1].isspace() and not CAPTION.match(text):
+        return marker + finished(f"**{literal(text[:lead])}**{literal(text[lead:])}")
+    return marker + finished(literal(text))

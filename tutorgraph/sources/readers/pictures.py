@@ -1,0 +1,72 @@
+"""Pictures that a document holds or links to, kept in the assets folder."""
+
+import base64
+import binascii
+import hashlib
+import io
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from tutorgraph.home import assets_folder
+from tutorgraph.sources.limits import MAX_PICTURE_BYTES
+from tutorgraph.sources.parts import Upload, stamp
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
+SMALLEST_SIDE = 48  # pixels; anything less is an icon or a bullet
+ACTIVE_SVG = re.compile(
+    rb"<(?:\w+:)?(?:script|foreignObject|set|animate)|<!ENTITY|\son\w+\s*=|@import|url\(\s*['\"]?+(?!#)"
+    rb"|href\s*=\s*['\"](?!#|data:image/(?:png|jpeg))|xml-stylesheet",
+    re.IGNORECASE,
+)
+
+
+def keep_picture(data: bytes) -> str | None:
+    """The asset's name, or None for what a page cannot safely show."""
+    suffix = picture_suffix(data) if len(data) <= MAX_PICTURE_BYTES else None
+    if not suffix:
+        return None
+    path = assets_folder() / f"{hashlib.sha256(data).hexdigest()[:24]}.{suffix}"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_suffix(f".{os.getpid()}.tmp")
+        unfinished.write_bytes(data)
+        unfinished.replace(path)
+    return path.name
+
+
+def picture_suffix(data: bytes) -> str | None:
+    if data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<"):
+        return "svg" if b"<svg" in data[:2000] and not ACTIVE_SVG.search(data) else None
+    from PIL import Image
+
+    try:
+        with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"]) as picture:
+            kind = str(picture.format).lower()
+            return {"jpeg": "jpg", "mpo": "jpg"}.get(kind, kind) if min(picture.size) >= SMALLEST_SIDE else None
+    except (OSError, Image.DecompressionBombError):
+        return None
+
+
+def linked_picture(address: str, upload: Upload) -> str | None:
+    """Nothing is downloaded, and no file outside the boundary or in a hidden folder is opened."""
+    if address.startswith("data:"):
+        try:
+            return keep_picture(base64.b64decode(unquote(address.partition(",")[2])))
+        except (binascii.Error, ValueError):
+            return None
+    relative = unquote(address).replace("\\", "/")
+    if not upload.folder or not upload.boundary or re.search(r"^/|[:\x00]", relative):
+        return None
+    path = Path(os.path.realpath(upload.folder / relative))
+    if path.suffix.lower() not in SUFFIXES or not path.is_relative_to(upload.boundary):
+        return None
+    if any(name.startswith(".") for name in path.relative_to(upload.boundary).parts):
+        return None
+    upload.linked[str(path)] = stamp(path)
+    try:
+        data = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_PICTURE_BYTES else b""
+    except OSError:
+        return None
+    return keep_picture(data) if data else None

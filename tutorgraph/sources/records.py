@@ -1,0 +1,14 @@
+"""Passages and sources from their JSON."""
+
+from typing import Any
+
+from tutorgraph.state.passages import Image, Passage, Source
+
+
+def passage_from(fields: dict[str, Any]) -> Passage:
+    images = tuple(Image(**image) for image in fields["images"])
+    return Passage(**fields | {"headings": tuple(fields["headings"]), "images": images})
+
+
+def source_from(fields: dict[str, Any]) -> Source:
+    return Source(**fields | {"authors": tuple(fields["authors"])})

@@ -1,0 +1,47 @@
+"""The process in which parsers run. A request is a line of JSON and then the file's bytes; a reply is a line of JSON.
+
+An error that no reader expects ends the process, as a crash in native code would, and costs only that file.
+"""
+
+import faulthandler
+import json
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from tutorgraph.sources.formats import parse
+from tutorgraph.sources.limits import MAX_PARSER_MEMORY, restart_watchdog
+from tutorgraph.sources.parts import Unreadable, Upload
+
+
+def serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not pass for a reply
+    limit_memory()
+    while line := sys.stdin.buffer.readline():
+        request = json.loads(line)
+        folder, boundary = (Path(request[key]) if request[key] else None for key in ("folder", "boundary"))
+        upload = Upload(sys.stdin.buffer.read(request["size"]), request["suffix"], folder, boundary)
+        restart_watchdog(request["size"])
+        try:
+            reply = asdict(parse(upload))
+        except Unreadable as error:
+            reply = {"reason": str(error)}
+        faulthandler.cancel_dump_traceback_later()
+        replies.write(json.dumps(reply).encode() + b"\n")
+        replies.flush()
+
+
+def limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_DATA)
+        if most == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_PARSER_MEMORY, most))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+if __name__ == "__main__":
+    serve()
