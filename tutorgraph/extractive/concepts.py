@@ -1,12 +1,13 @@
 """The concept graph: what each chapter introduces, and only the prerequisites that its words show."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from tutorgraph.extractive.definitions import Strength, definitions, is_name, strongest
-from tutorgraph.extractive.headings import names_in
+from tutorgraph.extractive.headings import capital, names_in, tidy
 from tutorgraph.extractive.similarity import Key, Phrases, key_of
 from tutorgraph.extractive.topics import Topic
 from tutorgraph.render.labels import label
@@ -34,7 +35,7 @@ def concept_graph(chapters: list[Topic], language: str) -> tuple[ConceptGraph, l
     for key, idea in ideas.items():
         name = slug(idea.label)
         ids[key] = name if name and name not in ids.values() else f"{name}-{digest(idea.label, length=4)}"
-    nodes = [Concept(id=ids[key], label=idea.label, definition=idea.definition) for key, idea in ideas.items()]
+    nodes = [Concept(id=ids[key], label=capital(idea.label), definition=idea.definition) for key, idea in ideas.items()]
     edges = [
         Prerequisite(
             before=ids[before], after=ids[after], rationale=rationale(ideas[before], ideas[after], how, language)
@@ -57,12 +58,17 @@ def candidates(chapters: list[Topic]) -> dict[Key, Idea]:
                 ideas[key] = Idea(best.term, index, in_prose.get(key, best).passage, weight, best.meaning)
     for index, chapter in enumerate(chapters):
         for key, (name, passage, depth) in headed(chapter).items():
-            idea = ideas.setdefault(key, Idea(name, index, passage, 0))
+            # Alone, "Quantity" from the heading "Price and Quantity" is just a word.
+            if key not in ideas and len(key) == 1 and name not in map(tidy, passage.headings):
+                continue
+            written = re.search(rf"(?<=[a-z] ){re.escape(name)}", passage.text, re.IGNORECASE)
+            idea = ideas.setdefault(key, Idea(written[0] if written else name, index, passage, 0))
             if idea.chapter == index:
                 idea.weight += 1 if depth else 2.5
     for index, chapter in enumerate(chapters):
         for definition in definitions(chapter.passages):
-            ideas.setdefault(definition.key, Idea(definition.term, index, definition.passage, 0.5))
+            if definition.strength == Strength.MARKED and (len(definition.key) > 1 or not definition.term.isascii()):
+                ideas.setdefault(definition.key, Idea(definition.term, index, definition.passage, 0.7))
     return ideas
 
 
@@ -110,7 +116,13 @@ def prerequisites(ideas: dict[Key, Idea]) -> list[tuple[Key, Key, str]]:
     rank = {key: place for place, key in enumerate(ideas)}
     edges = []
     for after, idea in ideas.items():
-        used = dict.fromkeys(phrases.count([idea.definition]), "definition")
+        # One stem is too weak a sign: "economic" is no use of "economics".
+        said = [
+            key
+            for key in phrases.count([idea.definition])
+            if key[1:] or singular(ideas[key]) in idea.definition.casefold()
+        ]
+        used = dict.fromkeys(said, "definition")
         nearby: Counter[Key] = phrases.count([idea.passage.text])
         for key, count in nearby.most_common():
             # A neighbour in the same passage is no prerequisite, nor is an everyday word that is met in passing.
@@ -120,6 +132,10 @@ def prerequisites(ideas: dict[Key, Idea]) -> list[tuple[Key, Key, str]]:
         earlier.sort(key=lambda key: (used[key] != "definition", -min(len(key), 2), -rank[key]))
         edges += [(before, after, used[before]) for before in earlier[:PREREQUISITES_OF_A_CONCEPT]]
     return edges
+
+
+def singular(idea: Idea) -> str:
+    return re.sub(r"(?<!ic)s$", "", idea.label.casefold())
 
 
 def rationale(before: Idea, after: Idea, how: str, language: str) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from tutorgraph.extractive.flow import LEANS_BACK, is_pdf
-from tutorgraph.extractive.headings import role
+from tutorgraph.extractive.headings import names_in, role
 from tutorgraph.extractive.paragraphs import FORMULA, FULL_STOP, garbled, length, paragraphs, plain
 from tutorgraph.extractive.similarity import Key, Phrases, key_of
 from tutorgraph.state.passages import Passage
@@ -44,7 +45,7 @@ UNMARKED = [
 ]
 GUESSED = [
     re.compile(rf"(?i)^{ARTICLE}?{NAME}{GLOSS}? (?:is|are|ist|est|es) {ARTICLE}(?:\S+ ){{4}}"),
-    re.compile(rf"^(?P<term>[{CJK}]{{2,8}}?){GLOSS}?是(?:一[种个类门]|[^，。]{{6,}}的)"),
+    re.compile(rf"^(?P<term>[{CJK}]{{2,8}}?){GLOSS}?是(?:一[种类门]|[^，。]{{6,}}的[^，。]{{2,6}}[，。])"),
 ]
 NOT_A_NAME = re.compile(
     r"""(?ix)\b(?:this|these|that|those|it|its|there|here|we|our|you|your|they|their|his|her|he|she|such|each|every|what
@@ -53,12 +54,25 @@ NOT_A_NAME = re.compile(
     |warning|tip|theorem|lemma|proof|example|credit|priori|hoc|dies|ce|esto)\b
     |^(?:in|on|for|to|by|with|without|as|at|and|or|how|why)\b|\b(?:the|an?|of|in|to|and|or)$
     |^(?:result|idea|goal|reason|key|problem|point|first|second|third|question|difference|solution)s?$
-    |^[这那其它他我你该此也但而并在当如]|的$|[.?!,;:=。？！，：]"""
+    |^[其也但而并在当如]|[这那它他我你该此]|[的就都还才]$|^(?:特别|尤其|可能|主要|首先|于|或者|问题|原因)$|[.?!,;:=。？！，：]"""
+)
+POINTS_BACK = re.compile(r"(?i)\b(?:this|these|such|it is|they are|their idea)\b|这|此|它")
+# A sentence that points elsewhere, or that only praises its subject, cannot stand on a card.
+UNFIT = re.compile(
+    r"(?i)\b(?:above|below|figure|table|equation|converse|aforementioned|this (?:book|chapter|section|paper))\b"
+    r"|\b(?:is|are) (?:an?|the) (?:\w+ly |very |most )?(?:common|reasonable|important|popular|good|key|special|bit)\b"
+    r"|[如中]图|图中|上面|下面|上述|公式所|章节|此问题|为什么|的关键|的需要"
+)
+ALIAS = re.compile(r"(?i)(?:\b(?:also|or|commonly|sometimes) (?:\w+ ){1,3}|[也又简][被可]?[称叫][为作做]?)$")
+EQUALS = re.compile(r"(?:\b(?:is|as|by)|[为是]|如下)[:：]?$")
+PHRASE_ENDS = re.compile(
+    r" ?(?:[^a-z ]|$)| (?:of|if|when|because|and|or|in|as|for|since|to|which|that|with|by|on|is)\b"
 )
 SAME_AS = re.compile(r"(?i)\(?(?:see|same as|another (?:name|term|word) for|见|参见)\b")
 
 
 class Strength(IntEnum):
+    STRESSED = -1  # in italics, or a second name for something: perhaps no term at all
     MARKED = 0  # set in bold, but the sentence does not say what it means
     GUESSED = 1  # an unmarked "A ... is a ..."
     NAMED = 2  # "... is called X"
@@ -84,13 +98,17 @@ class Definition:
 
 
 def definitions(passages: Sequence[Passage]) -> list[Definition]:
-    """In reading order. A guess counts only in a file that marks few terms, and for a term that comes up again."""
+    """In reading order. A guess counts for a term in a heading, or one that recurs in a file that marks none."""
     found = [definition for passage in passages for definition in defined_in(passage)]
-    sure = Counter(d.passage.source for d in found if d.strength > Strength.NAMED)
-    found = [d for d in found if d.strength != Strength.GUESSED or sure[d.passage.source] < 3]
-    guesses = Phrases(d.key for d in found if d.strength == Strength.GUESSED)
-    uses = guesses.count(text for p in passages for text in (p.text, *p.headings)) if guesses.keys else Counter()
-    return [d for d in found if d.strength != Strength.GUESSED or uses[d.key] > 1]
+    marking = {passage.source for passage in passages if EMPHASIS.search(passage.text)}
+    guesses = Phrases(d.key for d in found if d.strength == Strength.GUESSED and d.passage.source not in marking)
+    uses = guesses.count(passage.text for passage in passages) if guesses.keys else Counter()
+
+    def likely(guess: Definition) -> bool:
+        headed = any(key_of(name) == guess.key for heading in guess.passage.headings for name in names_in(heading))
+        return headed or uses[guess.key] > 1
+
+    return [definition for definition in found if definition.strength != Strength.GUESSED or likely(definition)]
 
 
 def strongest(found: Iterable[Definition]) -> dict[Key, Definition]:
@@ -104,19 +122,25 @@ def strongest(found: Iterable[Definition]) -> dict[Key, Definition]:
 
 @lru_cache(maxsize=32768)
 def defined_in(passage: Passage) -> tuple[Definition, ...]:
-    found = []
-    for paragraph in paragraphs(passage):
-        if paragraph.kind not in ("prose", "list") or (is_pdf(passage) and garbled(paragraph.text)):
-            continue
-        for item in re.split(r"\n(?=\s*(?:[-*+]|\d+\.) )", paragraph.text):
-            entry = ENTRY.match(item.strip())
-            if entry and (passage.kind == "definition" or (paragraph.kind == "list" and length(item) < 45)):
-                if not SAME_AS.match(entry["meaning"]) and length(entry["meaning"]) > 2:
+    found: list[tuple[str, str, Strength]] = []
+    for paragraph, following in pairwise([*paragraphs(passage), None]):
+        if paragraph and paragraph.kind in ("prose", "list") and not (is_pdf(passage) and garbled(paragraph.text)):
+            formula = following.text if following and following.kind == "formula" and not paragraph.finished else ""
+            for item in re.split(r"\n(?=\s*(?:[-*+]|\d+\.) )", paragraph.text):
+                entry = ENTRY.match(item.strip())
+                if not entry or not (passage.kind == "definition" or (paragraph.kind == "list" and length(item) < 45)):
+                    found += in_prose(item, formula)
+                elif not SAME_AS.match(entry["meaning"]) and length(entry["meaning"]) > 2:
                     found.append((entry["term"], entry[0], Strength.ENTRY))
-            else:
-                found += in_prose(item)
-    named = ((re.sub(rf"{GLOSS}$|^(?:[Tt]he|[Aa]n?) ", "", plain(term)).strip(), *rest) for term, *rest in found)
-    return tuple(Definition(term, quote, passage, strength) for term, quote, strength in named if is_name(term))
+    named = (Definition(as_used(term, passage.text), quote, passage, strength) for term, quote, strength in found)
+    return tuple(definition for definition in named if is_name(definition.term) and definition.quote in passage.text)
+
+
+def as_used(term: str, text: str) -> str:
+    """Without its article or gloss, nor a capital that it only has at the start of a sentence."""
+    bare = re.sub(rf"{GLOSS}$|^(?:[Tt]he|[Aa]n?) ", "", plain(term)).strip()
+    lowered = bare[:1].lower() + bare[1:]
+    return lowered if f" {lowered.partition(' ')[0]}" in text else bare
 
 
 def is_name(term: str) -> bool:
@@ -124,37 +148,45 @@ def is_name(term: str) -> bool:
     return fits and role(term) == "topic" and bool(key_of(term))
 
 
-def in_prose(text: str) -> Iterator[tuple[str, str, Strength]]:
+def in_prose(text: str, formula: str) -> Iterator[tuple[str, str, Strength]]:
+    """`formula` is the one that the text's last sentence leads into, if any."""
     spans = sentence_spans(text)
     for index, (start, end) in enumerate(spans):
         sentence = re.sub(r"^(?:[-*+]|\d+\.) ", "", text[start:end])
-        for term, strength in named_in(sentence):
+        by_formula = bool(formula) and end == len(text) and "\\\\" not in formula and len(formula) < 200
+        for term, strength in named_in(sentence, by_formula):
             # "This is called X" means nothing without the sentence before it.
             leans = bool(LEANS_BACK.search(sentence) or POINTS_BACK.search(sentence.partition(term)[0]))
             quote = text[spans[index - 1][0] : end] if leans and index else sentence
-            whole = FULL_STOP.search(quote) and not quote[0].islower() and not (leans and not index)
-            if whole and 6 <= length(quote) <= 75 and not quote.endswith(("?", "？")):
-                yield term, quote, strength
+            whole = (by_formula or FULL_STOP.search(quote)) and not quote[0].islower() and not (leans and not index)
+            telling = len(key_of(quote)) - len(key_of(term)) >= (2 if by_formula else 4) and length(quote) <= 75
+            if whole and telling and not UNFIT.search(quote) and not quote.endswith(("?", "？")):
+                yield term, f"{quote}\n\n{formula}" if by_formula else quote, strength
             elif strength != Strength.GUESSED:
-                yield term, sentence, Strength.MARKED
+                yield term, sentence, min(strength, Strength.MARKED)
 
 
-POINTS_BACK = re.compile(r"(?i)\b(?:this|these|such|it is|they are)\b|这|此|它")
-
-
-def named_in(sentence: str) -> Iterator[tuple[str, Strength]]:
+def named_in(sentence: str, by_formula: bool) -> Iterator[tuple[str, Strength]]:
     text = FORMULA.sub("§", " ".join(sentence.split()))
     marks = list(EMPHASIS.finditer(text))
     for mark in marks:
-        before, after = text[: mark.start()], text[mark.end() :]
-        if BEFORE_SUBJECT.search(before[-20:] if len(before) < 20 else f"…{before[-20:]}") and COPULA.match(after):
+        before, after = text[max(0, mark.start() - 90) : mark.start()], text[mark.end() :]
+        glossed = re.match(r"\s*[(（][A-Za-z]", after) and not mark["term"].isascii()
+        if ALIAS.search(before) or not (before or after):
+            yield mark["term"], Strength.STRESSED
+        elif BEFORE_SUBJECT.search(before) and COPULA.match(after):
             yield mark["term"], Strength.STATED
-        elif NAMING.search(before[-90:]) or APPOSITION.match(after):
+        elif (
+            (NAMING.search(before) and PHRASE_ENDS.match(after))
+            or APPOSITION.match(after)
+            or (by_formula and len(marks) == 1 and (glossed or PHRASE_ENDS.match(after)) and EQUALS.search(after))
+        ):
             yield mark["term"], Strength.NAMED
-        elif len(mark["stars"]) > 1 or re.match(r"\s*[(（][A-Za-z]", after):
-            yield mark["term"], Strength.MARKED
+        else:
+            yield mark["term"], Strength.MARKED if len(mark["stars"]) > 1 or glossed else Strength.STRESSED
     if not marks:
         for patterns, strength in ((UNMARKED, Strength.NAMED), (GUESSED, Strength.GUESSED)):
-            if match := next(filter(None, (pattern.search(text) for pattern in patterns)), None):
+            match = next(filter(None, (pattern.search(text) for pattern in patterns)), None)
+            if match and not ALIAS.search(text[: match.start("term")]):
                 yield match["term"], strength
                 break

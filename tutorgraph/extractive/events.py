@@ -13,7 +13,8 @@ MONTH = r"(?:January|February|March|April|May|June|July|August|September|October
 DATE = re.compile(
     rf"""(?:\b(?:[Ii]n|[Aa]round|[Oo]n|[Ii]m\ Jahre?|[Ee]n)\ (?:(?:\d\d?\ )?{MONTH}(?:\ \d\d?,)?\ )?|^(?=\d{{4}}[ :])
         |(?=(?:公元前?)?\d{{3,4}}\ ?年(?!代|[间前后来])))
-    (?<![\d.])(?P<date>(?P<era>公元前?)?(?P<year>\d{{1,4}}(?=\ BC)|1\d{{3}}|20\d\d|(?<=^In\ )\d{{3}}(?=,|\ the\ )|\d{{3}}(?=\ ?年))
+    (?<![\d.])(?P<date>(?P<era>公元前?)?
+        (?P<year>\d{{1,4}}(?=\ BC)|1\d{{3}}|20\d\d|(?<=^In\ )\d{{3}}(?=,|\ the\ )|\d{{3}}(?=\ ?年))
         (?P<bc>\ BCE?)?(?:\ ?年)?)(?![\ds%–-]|[.,]\d)""",
     re.VERBOSE,
 )

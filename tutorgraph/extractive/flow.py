@@ -20,6 +20,12 @@ AIMS = re.compile(
     r"(?i)(?:you will|you should|students will) (?:be able to|learn(?: about| how to)?)\W*$"
     r"|^\W*(?:learning )?(?:objectives|outcomes)\W*$|(?:学习目标|你将能够|你将学到)\W*$"
 )
+ANNOUNCED = re.compile(r"""(?i)[>*“"「($\d]|(?:first|step|one|if|case)\b|首先|第一|其一""")
+ANNOUNCES_CODE = re.compile(r"(?i)following (?:code|snippet)|(?:code|snippet) below|(?:下面|以下)的?代码")
+SIGNPOST = re.compile(
+    r"(?i)^(?:visit|watch|click|browse|check out|view|read|see) (?:this|these|here)\b"
+    r"|\b(?:following|next) (?:\w+ ){0,3}(?:feature|box|sidebar)\b[^.]*\.$|^(?:discussions?|讨论区)$"
+)
 CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Algorithm|图|表) ?\d+[.:： ] ?(?![a-z])")
 
 
@@ -74,7 +80,11 @@ def readable(passages: Sequence[Passage]) -> list[list[Paragraph]]:
 
 def printable(passage: Passage) -> list[Paragraph]:
     left_out = aims(passage)
-    return [paragraph for paragraph in paragraphs(passage) if paragraph not in left_out]
+    found = paragraphs(passage)
+    if left_out and (at := found.index(left_out[0])) and found[at - 1].is_caption:
+        left_out.append(found[at - 1])
+    signposts = [paragraph for paragraph in found if length(paragraph.text) < 45 and SIGNPOST.search(paragraph.text)]
+    return [paragraph for paragraph in found if paragraph not in left_out + signposts]
 
 
 def running_text(found: list[Paragraph]) -> set[str]:
@@ -91,16 +101,29 @@ def without_loose_ends(parts: list[Paragraph], following: Paragraph | None, type
     last = parts[-1]
     if last.kind != "prose":
         return [] if last.kind == "list" and typeset and garbled(last.text) else parts
-    continued = following is not None and follows(last.passage, following.passage)
-    continued = continued and following is not None and following.passage.headings == last.passage.headings
+    if following and not (
+        follows(last.passage, following.passage) and following.passage.headings == last.passage.headings
+    ):
+        following = None
+    if last.is_caption:
+        return parts if following and not following.is_caption else []
     if typeset:
-        return sound_sentences(parts, introduces=continued and following is not None and following.kind != "prose")
+        return sound_sentences(parts, introduces=following is not None and following.kind != "prose")
     if is_pdf(last.passage) and garbled(last.text):
         return []
-    if LEADS_IN.search(last.text) and not continued:
+    if dangles(last.text, following):
         rest = last.text[: sentence_spans(last.text)[-1][0]].rstrip()
         return [*parts[:-1], replace(last, text=rest)] if rest else parts[:-1]
     return parts
+
+
+def dangles(text: str, following: Paragraph | None) -> bool:
+    """Whether the last sentence announces something that does not come."""
+    if following and following.kind != "prose":
+        return False
+    if LEADS_IN.search(text):
+        return not following or not (ANNOUNCED.match(following.text) or length(following.text) < 12 or length(text) < 4)
+    return bool(ANNOUNCES_CODE.search(text) and ANNOUNCES_CODE.search(text, sentence_spans(text)[-1][0]))
 
 
 def sound_sentences(parts: list[Paragraph], *, introduces: bool) -> list[Paragraph]:

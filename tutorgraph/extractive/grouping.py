@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
@@ -65,14 +66,15 @@ def fit(topics: list[Topic], count: int) -> list[Topic]:
 
 
 def divide(topic: Topic, count: int) -> list[Topic]:
+    """The first piece keeps the topic's title, unless it is a single part with its own."""
     if count == 1:
         return [topic]
     parts = teaching_order(topic.parts)
-    if len(parts) > 1 and parts[0].words < topic.words / count / 4 and len(topic.passages) > 2 * count:
-        # A few opening lines are no chapter: they go with what they introduce.
-        first, *rest = fit(parts[1:], count)
-        return [group([parts[0], first], first.title), *rest]
-    return fit(parts, count)
+    # A few opening lines are no chapter: they go with what they introduce.
+    brief = parts[0].words < topic.words / count / 4 and len(topic.passages) - len(parts[0].passages) >= count
+    first, *rest = fit(parts[brief:], count)
+    first = group([parts[0], first]) if brief else first
+    return [first if first.title else replace(first, title=topic.title, name=topic.name), *rest]
 
 
 def merge(topics: list[Topic], count: int, *, adjacent: bool) -> list[Topic]:

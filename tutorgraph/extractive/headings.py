@@ -18,7 +18,8 @@ NUMBERING = re.compile(
 ROLES = {
     "apparatus": r"references?|bibliography|works cited|acknowledge?ments?|(?:table of )?contents|index|(?:foot)?notes"
     r"|further reading|see also|external links|citations|sources|licen[cs]e|copyright|funding|keywords|agenda|outline"
-    r"|thank you|thanks|(?:any )?questions|exercises?|problems|homework|(?:self-check|review|critical thinking) questions?"
+    r"|thank you|thanks|(?:any )?questions|exercises?|problems|homework"
+    r"|(?:self-check|review|critical thinking) questions?"
     r"|参考文献|参考资料|致谢|目录|练习题?|习题|思考题|延伸阅读|謝辞|目次|演習|literatur(?:verzeichnis)?|inhalt|übungen"
     r"|aufgaben|références|bibliographie|exercices|referencias|bibliografía|ejercicios",
     "glossary": r"glossary|key terms|definitions|vocabulary|术语表?|词汇表|名词解释|用語集|glossar|glossaire|glosario",
@@ -28,7 +29,8 @@ ROLES = {
     r"|(?:discussion|conclusions?|summary)(?: and .*)?|concluding remarks|related work|future work|methods?|results"
     r"|experiments?|examples?|applications?|definition|remarks?|proofs?|appendix|history|(?:learning )?objectives"
     r"|(?:concise )?implementation(?: from scratch)?|training|prediction|(?:the )?(?:model|algorithm)|setup|untitled"
-    r"|(?:slide|page) \d+|引言|简介|介绍|概述|绪论|导论|前言|摘要|背景|结论|讨论|定义|示例|例子|应用|模型|训练|预测|实现|附录"
+    r"|(?:slide|page) \d+|引言|简介|介绍|概述|绪论|导论|前言|摘要|背景|结论|讨论"
+    r"|定义|示例|例子|应用|模型|训练|预测|实现|附录"
     r"|简洁实现|从零开始实现|はじめに|概要|einleitung|einführung|überblick|fazit|beispiele?|exemples?|introducción"
     r"|conclusión|ejemplos?",
 }

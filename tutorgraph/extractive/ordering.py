@@ -3,12 +3,14 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, permutations
 
-from tutorgraph.extractive.definitions import definitions
+from tutorgraph.extractive.definitions import Strength, definitions
 from tutorgraph.extractive.headings import names_in
 from tutorgraph.extractive.similarity import Key, Phrases, key_of
 from tutorgraph.extractive.topics import Topic
+from tutorgraph.text import sentences
 
 OPENING = re.compile(
     r"(?i)\b(?:intro(?:duction)?|preliminar\w+|preface|foreword|overview|readme|syllabus|basics|fundamentals"
@@ -18,6 +20,10 @@ CLOSING = re.compile(
     r"(?i)\b(?:conclusions?|appendix|advanced|epilogue|outlook|glossary|summary)\b|附录|结语|总结|展望"
 )
 CHINESE_NUMBER = re.compile("(?<=第)([二三四五六七八九]?)(十?)([一二三四五六七八九]?)(?=[章节讲课周])")
+PROMISE = re.compile(
+    r"\b(?:[Ww]e will|[Ww]e'll|you will|will be|[Ll]ater|next (?:chapter|section)|subsequent)\b"
+    r"|们将|将在|稍后|后面|下一[节章]"
+)
 MOST_TO_ORDER = 80  # beyond this the natural order stands, as the search is quadratic
 
 
@@ -52,19 +58,16 @@ def teaching_order(topics: list[Topic]) -> list[Topic]:
             t: numbers(first.name) or [-1 if stage(t) < 0 else 10**9] for t, first in zip(topics, firsts, strict=True)
         }
         return sorted(topics, key=places.__getitem__)
-    if serial(topics):
+    # Catalogue numbers, such as m48590 and m48591, show the order of making, which is often that of reading.
+    serial = len({re.sub(r"\d+", "0", first.name) for first in firsts}) == 1
+    if serial and not any(topic.members for topic in topics):
         return topics
     staged = sorted(topics, key=stage)
-    return sorted(by_borrowing(staged), key=stage) if len(topics) <= MOST_TO_ORDER else staged
+    return sorted(by_borrowing(staged, 3 if serial else 0.05), key=stage) if len(topics) <= MOST_TO_ORDER else staged
 
 
 def first_named(topic: Topic) -> Topic:
     return first_named(topic.members[0]) if topic.members and not topic.name else topic
-
-
-def serial(topics: list[Topic]) -> bool:
-    """Files with catalogue numbers, such as m48590 and m48591, were made one after another."""
-    return len({re.sub(r"\d+", "0", topic.name) for topic in topics}) == 1 and not any(t.members for t in topics)
 
 
 def stage(topic: Topic) -> int:
@@ -77,7 +80,9 @@ def stage(topic: Topic) -> int:
 
 def owned(topic: Topic) -> dict[Key, float]:
     """The phrases that a topic introduces, with how firmly they are its own."""
-    claims: dict[Key, float] = {definition.key: 1 for definition in definitions(topic.passages)}
+    claims: dict[Key, float] = {
+        d.key: 1 for d in definitions(topic.passages) if d.strength > Strength.STRESSED or " " in d.term
+    }
     for headings in dict.fromkeys(passage.headings for passage in topic.passages):
         for depth, heading in enumerate(headings):
             for key in map(key_of, names_in(heading)):
@@ -86,10 +91,10 @@ def owned(topic: Topic) -> dict[Key, float]:
 
 
 def borrowing(topics: list[Topic]) -> list[list[float]]:
-    """[a][b] is how much topic a uses the phrases that topic b introduces."""
+    """[a][b] is how much topic a takes for granted the phrases that topic b introduces."""
     claims = [owned(topic) for topic in topics]
     phrases = Phrases(key for claimed in claims for key in claimed)
-    uses = [phrases.count(passage.text for passage in topic.passages) for topic in topics]
+    uses = [phrases.count(assumed(topic)) for topic in topics]
     owners: dict[Key, tuple[float, int]] = {}
     for index, claimed in enumerate(claims):
         for key, firmness in claimed.items():
@@ -99,26 +104,39 @@ def borrowing(topics: list[Topic]) -> list[list[float]]:
     for index, used in enumerate(uses):
         for key, count in used.items():
             owner = owners[key][1]
-            if owner != index:
-                weight = claims[owner][key] * (1 if len(key) > 1 else 0.3)
-                needs[index][owner] += weight * math.log1p(count) / math.sqrt(spread[key])
+            weight = max(0, claims[owner][key] - 2 * claims[index].get(key, 0)) * (1 if len(key) > 1 else 0.3)
+            needs[index][owner] += weight * math.log1p(count) / math.sqrt(spread[key])
+    titles = [set(key_of(topic.title)) for topic in topics]
+    for special, general in permutations(range(len(topics)), 2):
+        if titles[special] > titles[general] > set():  # "Stochastic gradient descent" after "Gradient descent"
+            needs[special][general] += 2
     return needs
 
 
-def by_borrowing(topics: list[Topic]) -> list[Topic]:
-    """Move each topic to where least is used before it is introduced, until no move clearly helps."""
+def assumed(topic: Topic) -> Iterator[str]:
+    """The text, without its promises of what is to come."""
+    for passage in topic.passages:
+        if PROMISE.search(passage.text):
+            yield from (sentence for sentence in sentences(passage.text) if not PROMISE.search(sentence))
+        else:
+            yield passage.text
+
+
+def by_borrowing(topics: list[Topic], inertia: float) -> list[Topic]:
+    """Move each topic to where least is used before it is introduced, with `inertia` for the order given."""
     needs = borrowing(topics)
     order = list(range(len(topics)))
+
+    def pull(one: int, other: int) -> float:
+        """How much better it is for `one` to come after `other` than before it."""
+        return needs[one][other] - needs[other][one] + (inertia if one > other else -inertia)
+
     for _ in range(10):
         before = order.copy()
         for moved in before:
-            place = order.index(moved)
             order.remove(moved)
-            gains = [0.0]
-            for other in order:
-                gains.append(gains[-1] + needs[moved][other] - needs[other][moved])
-            best = max(range(len(gains)), key=lambda index: gains[index] - 0.3 * abs(index - place))
-            order.insert(best, moved)
+            gains = [0.0, *accumulate(pull(moved, other) for other in order)]
+            order.insert(gains.index(max(gains)), moved)
         if order == before:
             break
     return [topics[index] for index in order]

@@ -35,6 +35,11 @@ class Paragraph:
     passage: Passage
 
     @property
+    def is_caption(self) -> bool:
+        """A bold line that names the box or table after it."""
+        return bool(re.fullmatch(r"\*\*(?:[^*]|\*[^*]+\*){1,150}(?<![.。])\*\*", self.text))
+
+    @property
     def finished(self) -> bool:
         return self.kind != "prose" or bool(FULL_STOP.search(self.text))
 
@@ -54,8 +59,9 @@ def without_formulas(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """On one line and without emphasis; formulas are left as they are."""
-    return " ".join(re.sub(rf"({FORMULA.pattern})|(?<!\\)\*+", lambda m: m[1] or "", text, flags=re.DOTALL).split())
+    """On one line and without emphasis; a displayed formula is set in the line."""
+    bare = re.sub(rf"({FORMULA.pattern})|(?<!\\)\*+", lambda found: found[1] or "", text, flags=re.DOTALL)
+    return " ".join(re.sub(r"\$\$\s*(.+?)\s*\$\$", r"$\1$", bare, flags=re.DOTALL).split())
 
 
 @lru_cache(maxsize=32768)

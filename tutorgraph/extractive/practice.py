@@ -27,6 +27,10 @@ class Cloze:
     quote: str
     passage: Passage
 
+    @property
+    def explanation(self) -> str:
+        return plain(self.quote).removeprefix("- ")
+
     def options(self) -> list[str]:
         """Seeded by the question, so that the order is the same on every run and differs between questions."""
         options = sorted([self.answer, *self.wrong])
@@ -64,8 +68,8 @@ def quiz_passages(
 
 
 def term_clozes(found: Sequence[Definition], only: Collection[Key] | None = None) -> dict[Definition, Cloze]:
-    """At most one for each term and each sentence. The text's own sentence is preferred: the cards show the glossary."""
-    pool = [definition for definition in strongest(found).values() if definition.strength > Strength.MARKED][:200]
+    """At most one for each term and each sentence. Prose is preferred, as the cards show the glossary."""
+    pool = [definition for definition in strongest(found).values() if definition.strength >= Strength.MARKED][:200]
     places = {definition.key: place for place, definition in enumerate(pool)}
     usable = (d for d in found if d.strength > Strength.MARKED and d.key in places and (only is None or d.key in only))
     clozes: dict[Key, tuple[Definition, Cloze]] = {}
@@ -104,16 +108,26 @@ def wrong_options(right: Definition, question: str, pool: Sequence[Definition]) 
         named = f" {' '.join(other.key)} " in asked or other.term in question
         twin = other.passage == right.passage and other.quote == right.quote
         alias = right.term in other.quote and other.strength != Strength.ENTRY and ALIAS.search(other.quote)
-        return bool(named or twin or alias) or mine <= set(other.key) or mine >= set(other.key)
+        return bool(named or twin or alias) or nested(right, other)
 
     def likeness(other: Definition) -> tuple[float, str]:
         score = 2.0 * (other.key[-1] == right.key[-1]) + len(mine & set(other.key)) / len(mine)
         score += (other.passage.source == right.passage.source) + (other.passage.headings == right.passage.headings) / 2
         score += 1.5 * (plural(other.term) == plural(right.term)) - abs(len(other.key) - len(right.key)) / 2
+        score -= 2.5 * (other.strength == Strength.MARKED) + (other.term.istitle() != right.term.istitle()) / 2
         score -= 3 * (bool(CJK_CHARACTER.search(other.term)) != bool(CJK_CHARACTER.search(right.term)))
         return -score, digest(right.key, other.key)
 
-    return [other.term for other in sorted((d for d in pool if not could_be_right(d)), key=likeness)[:WRONG_OPTIONS]]
+    wrong: list[Definition] = []
+    for other in sorted(pool, key=likeness):
+        if len(wrong) < WRONG_OPTIONS and not could_be_right(other) and not any(nested(other, one) for one in wrong):
+            wrong.append(other)
+    return [other.term for other in wrong]
+
+
+def nested(one: Definition, other: Definition) -> bool:
+    """A fixed cost is also a cost."""
+    return set(one.key) <= set(other.key) or set(one.key) >= set(other.key)
 
 
 def plural(term: str) -> bool:

@@ -45,8 +45,10 @@ def section_markdown(block: Block, passages: list[Passage], citer: Citer, langua
         shown = passage.headings
         own = list(run)
         lines += [cited(parts, citer) for parts in own]
-        if not any(parts[0].kind in ("prose", "list") for parts in own):
-            lines.append(f"*{label(language, 'edition_source_line')}*{citer.mark(passage, own[0][0].text)}")
+        if not any(takes_mark(parts[0]) for parts in own) and (
+            shown_whole := [p[0] for p in own if not p[0].is_caption]
+        ):
+            lines.append(f"*{label(language, 'edition_source_line')}*{citer.mark(passage, shown_whole[0].text)}")
     return "\n\n".join(lines)
 
 
@@ -58,8 +60,12 @@ def outer_headings(block: Block, passages: list[Passage]) -> int:
     return min(1, len(titles)) if block.role == AFTER_CODE else shared_depth(passages)
 
 
+def takes_mark(paragraph: Paragraph) -> bool:
+    return paragraph.kind in ("prose", "list") and not paragraph.is_caption
+
+
 def cited(parts: list[Paragraph], citer: Citer) -> str:
-    if parts[0].kind not in ("prose", "list"):
+    if not takes_mark(parts[0]):
         return parts[0].text
     text = ""
     for part, following in zip(parts, [*parts[1:], None], strict=True):
@@ -70,7 +76,9 @@ def cited(parts: list[Paragraph], citer: Citer) -> str:
             start, _, broken = body.rpartition(" ")
             text += f"{start}{mark} {broken[:-1]}"
         elif re.search(r"(?:\$\$|```|\|)\Z", body):
-            text += f"{body}\n\n{mark}"
+            # A mark would break the formula, listing or table that ends this list, so it ends the first line.
+            first, newline, rest = body.partition("\n")
+            text += first + mark + newline + rest
         else:
             text += body + mark + (" " if following and not CJK_CHARACTER.match(following.text) else "")
     return text

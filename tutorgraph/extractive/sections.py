@@ -12,6 +12,7 @@ from tutorgraph.state.passages import Passage
 
 # Of the text under each heading: the words that are always kept, and the share of the rest.
 DEPTHS = {"brief": (60, 0.15), "standard": (350, 0.45), "deep": (0, 1.0)}
+IMPLEMENTATION = re.compile(r"(?i)implementation from scratch|concise implementation|从零开始实现|简洁实现")
 DETAIL = re.compile(r"(?i)\b(?:proofs?|appendix|supplement\w*|related work)\b|证明|附录")
 
 
@@ -38,13 +39,23 @@ def is_glossary(passage: Passage) -> bool:
 def abridged(passages: Sequence[Passage], depth: str) -> list[Passage]:
     """Whole passages that can be printed, judged heading by heading so that an edit stays local."""
     printed = {part.passage.id for parts in readable(passages) for part in parts}
+    has_code = any(paragraph.kind == "code" for passage in passages for paragraph in paragraphs(passage))
+    has_code = has_code or about_code(passages)
     kept: list[Passage] = []
     for (_, headings), run in groupby(passages, lambda passage: (passage.source, passage.headings)):
         usable = [passage for passage in run if passage.id in printed]
         minor = any(DETAIL.search(heading) for heading in headings[1:]) or (depth == "brief" and len(headings) > 2)
+        minor = minor or (not has_code and about_code(usable))
         if usable and (depth == "deep" or not minor or not kept):
             kept += opening_and_definitions(usable, depth)
     return kept
+
+
+def about_code(passages: Sequence[Passage]) -> bool:
+    """Commentary on a program, which is of little use where the listings have been left out."""
+    prose = [paragraph.text for passage in passages for paragraph in paragraphs(passage) if paragraph.kind == "prose"]
+    implements = any(IMPLEMENTATION.search(heading) for passage in passages[:1] for heading in passage.headings[1:])
+    return implements or sum("`" in text for text in prose) > 0.6 * len(prose) > 0.6
 
 
 def opening_and_definitions(run: list[Passage], depth: str) -> list[Passage]:

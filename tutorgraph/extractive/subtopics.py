@@ -6,9 +6,9 @@ from rapidfuzz.fuzz import ratio
 
 from tutorgraph.extractive.flow import LEANS_BACK, readable
 from tutorgraph.extractive.headings import capital, role, tidy
+from tutorgraph.extractive.key_phrases import key_phrases
 from tutorgraph.extractive.paragraphs import length, plain
 from tutorgraph.extractive.similarity import key_of, term_counts
-from tutorgraph.extractive.titles import key_phrases
 from tutorgraph.extractive.topics import Topic, teachable
 from tutorgraph.state.passages import Passage
 from tutorgraph.text import sentences

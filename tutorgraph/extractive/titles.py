@@ -1,17 +1,15 @@
 """Titles for chapters and books, in the sources' own words."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tutorgraph.extractive.definitions import NOT_A_NAME, definitions
-from tutorgraph.extractive.headings import MINOR_WORDS, capital, name_as_title, names_in, role, title_case
-from tutorgraph.extractive.paragraphs import plain, without_formulas
-from tutorgraph.extractive.similarity import Key, Phrases, key_of
-from tutorgraph.extractive.topics import CONTAINER, Topic
+from tutorgraph.extractive.headings import CLAUSE, capital, name_as_title, role, title_case
+from tutorgraph.extractive.key_phrases import key_phrases, shared_names
+from tutorgraph.extractive.similarity import key_of
+from tutorgraph.extractive.topics import BARE_INTRODUCTION, CONTAINER, Topic
 from tutorgraph.render.labels import label
-from tutorgraph.text import CJK, CJK_CHARACTER
+from tutorgraph.text import CJK_CHARACTER
 
 LONGEST_TITLE = 70
 
@@ -19,7 +17,7 @@ LONGEST_TITLE = 70
 def listed(names: Sequence[str], language: str) -> str:
     """ "A, B and C", or with semicolons or commas alone where the names hold an "and" of their own."""
     conjunction = label(language, "edition_pair", first="", last="")
-    if len(names) < 2 or any(conjunction in name or "," in name or "和" in name for name in names):
+    if len(names) < 2 or any(conjunction in name or re.search("[,和与]|^(?:The|An?) ", name) for name in names):
         return ("；" if CJK_CHARACTER.search(conjunction) else "; ").join(names)
     return label(language, "edition_pair", first=label(language, "separator").join(names[:-1]), last=names[-1])
 
@@ -43,10 +41,11 @@ def chapter_titles(chapters: list[Topic], language: str) -> list[str]:
 
 def given_title(topic: Topic) -> str:
     if topic.members and topic.name.endswith("/"):
-        # A folder is often named in English whatever its files are written in.
+        # A folder is often named in English whatever its files are written in; a file of that name may translate it.
         wide = sum(bool(CJK_CHARACTER.search(member.title)) for member in topic.members) * 2 > len(topic.members)
         if wide and not CJK_CHARACTER.search(topic.title):
-            return ""
+            own = (topic.title.casefold(), "".join(word[0] for word in topic.title.casefold().split()))
+            return next((file.title for file in topic.members if name_as_title(file.name).casefold() in own), "")
     return topic.title
 
 
@@ -58,79 +57,25 @@ def titled_parts(topic: Topic) -> list[Topic]:
 def candidates(chapter: Topic, others: Counter[str], chapters: int, language: str) -> Iterator[str]:
     parts = titled_parts(chapter)
     main = [part for part in parts if part.words * len(parts) > chapter.words / 3]
-    if len(main) == 1:
-        yield main[0].title
-    if 1 < len(main) <= 3 and len(joined := listed([part.title for part in main], language)) <= LONGEST_TITLE:
-        yield joined
+    names = [given_title(part) for part in main]
+    if 0 < len(main) <= 3 and (len(main) == 1 or len(listed(names, language)) <= LONGEST_TITLE):
+        yield listed(names, language)
     if len(main) > 1:
-        yield from shared_names(main)[:1]
-        heaviest = sorted(main, key=lambda part: -part.words)[:2]
-        names = [(names_in(part.title) or [part.title])[0] for part in main if part in heaviest]
-        if len(joined := listed(list(dict.fromkeys(names)), language)) <= LONGEST_TITLE:
-            yield joined
-    phrases = key_phrases(chapter, others, chapters)
-    for size in (2, 3):
-        if phrases:
-            yield listed([as_title(phrase, language) for phrase in phrases[:size]], language)
+        for name in shared_names(main, max(2, 0.4 * len(main)))[:1]:
+            if BARE_INTRODUCTION.fullmatch(chapter.members[0].title):
+                yield label(language, "edition_introduction_to", subject=name)
+            elif len(main) > 3 or " " in name:
+                yield as_title(name, language)
+        first, last = (re.split("[:：（]", name)[0] for name in (names[0], names[-1]))
+        if len(first + last) <= LONGEST_TITLE and len(main) <= 12 and not CLAUSE.search(f"{first} {last}"):
+            span = label(language, "edition_from_to", first=first, last=last)
+            yield span if len(main) > 2 else listed([first, last], language)
+    phrases = [as_title(phrase, language) for phrase in key_phrases(chapter, others, chapters)]
+    yield from (listed(phrases[:size], language) for size in (2, 3) if phrases)
 
 
 def as_title(phrase: str, language: str) -> str:
     return title_case(phrase) if language.startswith("en") else capital(phrase)
-
-
-def fragments(text: str) -> Iterator[str]:
-    """Every run of up to three words, or of two to eight CJK characters, that could be a name."""
-    for run in re.findall(rf"[{CJK}]+|[^\W\d_{CJK}][^\W_{CJK}]*(?:[ -][^\W\d_{CJK}]+)*", text):
-        if CJK_CHARACTER.match(run):
-            yield from (run[i : i + size] for size in range(2, 9) for i in range(len(run) - size + 1))
-            continue
-        words = run.split()
-        meaningful = [len(word) > 2 and word.lower() not in MINOR_WORDS and bool(key_of(word)) for word in words]
-        for size in (1, 2, 3):
-            starts = range(len(words) - size + 1)
-            yield from (" ".join(words[i : i + size]) for i in starts if all(meaningful[i : i + size]))
-
-
-def shared_names(parts: Sequence[Topic]) -> list[str]:
-    """Phrases that recur in the titles and that most of the parts speak of, best first."""
-    titles = Counter(phrase for part in parts for phrase in dict.fromkeys(fragments(part.title.casefold())))
-    texts = [" ".join(passage.text for passage in part.passages).casefold() for part in parts[:40]]
-    scores = {}
-    for phrase, count in titles.most_common(60):
-        spread = sum(phrase in text for text in texts) / len(texts)
-        if count > 1 and spread > 0.5 and not NOT_A_NAME.search(phrase) and role(phrase) == "topic":
-            scores[phrase] = math.sqrt(count) * spread * min(3, len(key_of(phrase)))
-    whole = " | ".join(part.title for part in parts)
-    found = (
-        re.search(re.escape(phrase), whole, re.I) for phrase in sorted(scores, key=lambda p: (-scores[p], -len(p)))
-    )
-    return [capital(match[0]) for match in found if match]
-
-
-def key_phrases(topic: Topic, others: Counter[str], rivals: int) -> list[str]:
-    """What a text without titles is about: its frequent phrases that the other `rivals` texts seldom use."""
-    sample = topic.passages[:: 1 + len(topic.passages) // 40]
-    counts = Counter(phrase for passage in sample for phrase in fragments(plain(without_formulas(passage.text))))
-    named = [name for passage in sample for heading in passage.headings for name in names_in(heading)]
-    named += [definition.term for definition in definitions(sample)]
-    forms: dict[Key, str] = {}
-    for phrase in [*named, *(phrase for phrase, count in counts.most_common(300) if count > 1)]:
-        if not NOT_A_NAME.search(phrase) and role(phrase) == "topic" and (key := key_of(phrase)):
-            forms.setdefault(key, phrase)
-    uses = Phrases(forms).count(passage.text for passage in sample)
-    stated = set(map(key_of, named))
-
-    def score(key: Key) -> float:
-        rarity = sum(math.log((rivals + 1) / (others[term] + 1)) for term in key) / len(key)
-        return uses[key] * rarity * min(len(key), 2) * (2 if key in stated else 1)
-
-    chosen: list[Key] = []
-    for key in sorted(forms, key=lambda key: -score(key)):
-        if not any(set(key) & set(other) for other in chosen):
-            chosen.append(key)
-        if len(chosen) == 3:
-            break
-    return [forms[key] for key in chosen]
 
 
 def book_title(files: list[Topic], titles: list[str], about: str, folder: str, language: str) -> str:
@@ -141,7 +86,7 @@ def book_title(files: list[Topic], titles: list[str], about: str, folder: str, l
         return lead.title
     if hinted := from_folder(folder, files):
         return as_title(hinted, language)
-    if len(files) > 1 and (shared := shared_names(files)):
+    if len(files) > 1 and (shared := shared_names(files, 2)):
         return as_title(shared[0], language)
     joined = listed(titles, language)
     return joined if len(joined) <= LONGEST_TITLE else label(language, "edition_notes_on")

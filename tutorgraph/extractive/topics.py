@@ -66,7 +66,8 @@ def teachable(passage: Passage) -> bool:
 
 def read_files(library: Library, names: Sequence[str] = ()) -> list[Topic]:
     """The files, of those named, that hold something to teach. A copy of another file holds nothing."""
-    wanted, seen, files = set(names), set(), []
+    wanted, files = set(names), []
+    seen: set[str] = set()
     for source in library.sources():
         if wanted and source.source not in wanted:
             continue

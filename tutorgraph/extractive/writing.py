@@ -63,7 +63,7 @@ def quiz(job: Job) -> Quiz | None:
             question=f"{label(job.language, f'edition_blank_{kind}')}\n\n{inert(cloze.text)}",
             options=cloze.options(),
             answer=cloze.options().index(cloze.answer),
-            explanation=job.cited(plain(cloze.quote), cloze.passage, cloze.quote),
+            explanation=job.cited(cloze.explanation, cloze.passage, cloze.quote),
         )
         for kind, cloze in clozes[: min(job.block.count or 5, 12)]
     ]
