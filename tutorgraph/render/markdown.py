@@ -11,20 +11,26 @@ from tutorgraph.render.notices import notices
 from tutorgraph.render.still import paragraphs
 from tutorgraph.state.document import Book, Report
 
+FIGURES = "figures"
 MARKS = re.compile(f"(?:{MARK}[\\w-]+{MARK})+")
 
 
-def document_markdown(document: Book | Report, folder: str = "figures") -> tuple[str, dict[str, bytes]]:
-    """The text, and the pictures that it links to, by their paths under `folder`."""
-    manuscript = Manuscript(document)
-    parts = [f"# {rewrite_line(document.title)}", rewrite(document.description, 3)]
+def document_markdown(document: Book | Report) -> tuple[str, dict[str, bytes]]:
+    """The text, and the pictures that it links to, by their relative paths."""
+    text, pictures = manuscript_markdown(Manuscript(document), FIGURES)
+    return text, {f"{FIGURES}/{name}": data for name, data in pictures.items()}
+
+
+def manuscript_markdown(manuscript: Manuscript, folder: str) -> tuple[str, dict[str, bytes]]:
+    document = manuscript.document
+    parts = [f"# {rewrite_line(document.title)}", rewrite(manuscript.description, 3)]
     if said := notices(document):
         parts.append(quoted(paragraphs(rewrite(escape(notice), 3) for notice in said)))
     if isinstance(document, Book):
         parts.append(contents(manuscript))
     parts += [written(part, folder) for part in manuscript.parts]
     text = MARKS.sub(lambda marks: footnote_marks(marks[0], manuscript), paragraphs(parts))
-    files = {f"{folder}/{part.name}": part.data for part in manuscript.parts if isinstance(part, Picture)}
+    files = {part.name: part.data for part in manuscript.parts if isinstance(part, Picture)}
     return paragraphs([text, footnotes(manuscript)]) + "\n", files
 
 
@@ -64,16 +70,15 @@ def footnote_marks(marks: str, manuscript: Manuscript) -> str:
     for citation_id in filter(None, marks.split(MARK)):
         if cited := manuscript.cite(citation_id):
             number, caution = cited
-            found.append(f"[^{number}] **\\[{caution}\\]** " if caution else f"[^{number}]")
+            found.append(f"[^{number}] **({caution})** " if caution else f"[^{number}]")
         else:
             found.append(escape(f"[^{citation_id}]"))
     return "".join(dict.fromkeys(found)).rstrip()
 
 
 def footnotes(manuscript: Manuscript) -> str:
-    with_quotes = manuscript.document.model is not None  # without a model, the text is the quote
     lines = []
     for reference in manuscript.reference_list():
-        text = " ".join(map(rewrite_line, entry(reference, with_quotes=with_quotes)))
+        text = " ".join(map(rewrite_line, entry(reference, with_quotes=manuscript.is_paraphrase)))
         lines.append(f"[^{reference.number}]: {MARKS.sub('', text)}")
     return paragraphs([f"## {manuscript.label('references')}", *lines]) if lines else ""

@@ -18,7 +18,7 @@ def source_entry(source: Source) -> str:
         escape(authors),
         f"*{title}*" if title and title != name else "",
         str(source.year or ""),
-        link(name, source.source) if WEB_ADDRESS.match(source.source) else name,
+        link(name, source.source) if WEB_ADDRESS.fullmatch(source.source) else name,
     ]
     if source.doi and source.doi.lower() not in source.source.lower():
         parts.append(link(escape(f"doi:{source.doi}"), f"https://doi.org/{source.doi}"))

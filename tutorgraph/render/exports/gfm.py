@@ -13,16 +13,17 @@ from tutorgraph.render.parsing import parser
 from tutorgraph.render.still import fenced, list_item, one_line, paragraphs
 
 MARK = "\0"  # stands on both sides of a citation id; the parser lets no NUL through
-WEB_ADDRESS = re.compile(r"https?://[^\s/]|mailto:\S", re.IGNORECASE)
+WEB_ADDRESS = re.compile(r"(https?://[\w.-]+(:\d+)?([/?#]\S*)?|mailto:\S+)", re.IGNORECASE)
 # %%, == and #tag mean something in Obsidian.
-SPECIAL = re.compile(r"[\\`*\[\]$~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<=%)%|(?<==)=|(?<!\S)#|<(?!\s)")
+SPECIAL = re.compile(r"[\\`*\[$~|]|\](?=\()|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<=%)%|(?<==)=|(?<!\S)#|<(?!\s)")
 LINE_OPENER = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=[>=]|[-+](?:[\s-]|$)))", re.MULTILINE)
+ENTITIES = {"<": "&lt;", "]": "&#93;"}  # some viewers take \< for a tag, and \[ ... \] for a formula
 CONTROL = re.compile(r"[\x00-\x1f]+")
 EMPHASIS = {"em": "*", "strong": "**", "s": "~~"}
 ALIGNMENTS = {"text-align:left": ":---", "text-align:center": ":---:", "text-align:right": "---:"}
 
 
-def tree(markdown: str, *, inline: bool = False) -> list[Node]:
+def parsed(markdown: str, *, inline: bool = False) -> list[Node]:
     if inline:
         return [node for line in Node(parser().parseInline(one_line(markdown))).children for node in line.children]
     return Node(parser().parse(markdown)).children
@@ -34,17 +35,17 @@ def heading_level(node: Node, top: int) -> int:
 
 
 def escape(text: str) -> str:
-    return SPECIAL.sub(lambda found: "&lt;" if found[0] == "<" else "\\" + found[0], CONTROL.sub(" ", text))
+    return SPECIAL.sub(lambda found: ENTITIES.get(found[0], "\\" + found[0]), CONTROL.sub(" ", text))
 
 
 @lru_cache(maxsize=16_384)  # a book is published again after every chapter
 def rewrite(markdown: str, top: int) -> str:
-    return blocks(tree(markdown), top)
+    return blocks(parsed(markdown), top)
 
 
 @lru_cache(maxsize=16_384)
 def rewrite_line(markdown: str) -> str:
-    return inlines(tree(markdown, inline=True), flat=True)
+    return inlines(parsed(markdown, inline=True), flat=True)
 
 
 def blocks(nodes: Sequence[Node], top: int) -> str:
@@ -130,7 +131,7 @@ def inline(node: Node, flat: bool) -> str:
             return EMPHASIS[node.type] + inlines(node.children, flat=flat) + EMPHASIS[node.type]
         case "link":
             text, address = inlines(node.children, flat=True), str(node.attrs["href"])
-            return link(text, address) if WEB_ADDRESS.match(address) else text
+            return link(text, address) if WEB_ADDRESS.fullmatch(address) else text
         case "image":
             return inlines(node.children, flat=True)
         case "citation":

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from tutorgraph.home import assets_folder
 from tutorgraph.render.exports.gfm import escape
-from tutorgraph.render.exports.pictures import Picture, drawing
+from tutorgraph.render.exports.pictures import Picture, drawings
 from tutorgraph.render.labels import label
 from tutorgraph.render.notices import gap_name
 from tutorgraph.render.overview import OVERVIEW
 from tutorgraph.render.parsing import parser
+from tutorgraph.render.plain import plain_text
 from tutorgraph.render.references import Reference, References
 from tutorgraph.render.still import answers_markdown, bullets, figure_content, payload, still_markdown
 from tutorgraph.state.blocks import CITATION_MARK, Block, Figure
@@ -27,12 +28,16 @@ class Heading:
     markdown: str
     number: str = ""
 
+    @property
+    def plain(self) -> str:
+        return f"{self.number} {plain_text(self.markdown)}".strip()
+
 
 @dataclass(frozen=True)
 class Prose:
     markdown: str
     top: int = 3  # the level of its own highest headings
-    style: str = ""  # or: caption, questions
+    style: str = ""  # or: figure-caption, questions
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,9 @@ class Manuscript:
     def __init__(self, document: Book | Report) -> None:
         self.document = document
         self.language = document.language
+        question = document.question if isinstance(document, Report) and document.question != document.title else ""
+        self.description = document.description or question
+        self.is_paraphrase = document.model is not None  # otherwise the text is its own quote
         self.warnings: list[str] = []
         self.references = References(document)
         self.cited: dict[int, Reference] = {}
@@ -99,7 +107,8 @@ class Manuscript:
             yield Box("warning", "", self.label("notice_running"))
 
     def block(self, block: Block, name: str, top: int) -> Iterator[Part]:
-        data, picture = payload(block), drawing(block, self.document)
+        data = payload(block)
+        pictures = drawings(block, data, self.document)
         markdown = still_markdown(block, self.language, answers=False)
         plain_name = self.label(f"type_{block.type}")
         titled = name + self.label("colon") + block.title if block.title not in ("", plain_name) else name
@@ -108,20 +117,21 @@ class Manuscript:
             yield Box("warning" if block.role == "common_pitfall" else "callout", block.title or kind, markdown)
             yield from self.source_images(markdown)
         elif isinstance(data, Figure):
-            yield picture or Prose(figure_content(data, self.language))
-            illustrative = f" *{self.label('illustrative')}*" if data.chart and data.chart.illustrative else ""
-            caption = f"**{name}**{self.label('colon')}{data.caption}{illustrative if picture else ''}"
-            yield Prose(caption, style="caption")
+            if titled != name:
+                yield Heading(2, block.title)
+            yield from pictures or [Prose(figure_content(data, self.language))]
+            yield Prose(f"**{name}**{self.label('colon')}{data.caption}", style="figure-caption")
         elif key := answers_markdown(block, self.language):
             yield Heading(2, titled)
-            yield from filter(None, [picture])
+            yield from pictures
             yield Prose(markdown, style="questions")
             self.answers += [Heading(3, titled), Prose(key)]
         else:
             if title := block.title or (name if data and block.type != "code" else ""):
                 yield Heading(2, title)
-            yield from filter(None, [picture])
-            yield from self.illustrated(markdown, 3 if title else top)
+            yield from pictures
+            if data or not pictures:  # the concept map's words only repeat it
+                yield from self.illustrated(markdown, 3 if title else top)
 
     def illustrated(self, markdown: str, top: int) -> Iterator[Part]:
         """The text, with a passage's images after the paragraph that first cites it."""

@@ -1,9 +1,21 @@
-"""The picture that stands for a block on paper."""
+"""The pictures that stand for a block on paper."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 
-from tutorgraph.state.blocks import Block
+from tutorgraph.render import svg
+from tutorgraph.render.figures import concept_map_svg, figure_svg, plot_svg, steps_svg
+from tutorgraph.render.labels import label
+from tutorgraph.render.plain import plain_text
+from tutorgraph.state.blocks import Animation, Block, Figure, Interactive
 from tutorgraph.state.document import Book, Report
+from tutorgraph.state.shape import Shape
+from tutorgraph.text import digest
+
+SLICE_HEIGHT = 420  # two fit on a page
 
 
 @dataclass(frozen=True)
@@ -11,7 +23,52 @@ class Picture:
     name: str  # a digest of the data, with its suffix
     data: bytes
     alt: str
+    captioned: bool = False  # a caption follows, and must stay on its page
 
 
-def drawing(block: Block, document: Book | Report) -> Picture | None:
-    return None
+def drawings(block: Block, data: Shape | None, document: Book | Report) -> list[Picture]:
+    """None where nothing can be drawn: the block's still form then says the same in words."""
+    with suppress(ValueError):
+        if block.role == "concept_map" and isinstance(document, Book):
+            return [
+                on_white(part, label(document.language, "concept_map")) for part in slices(concept_map_svg(document))
+            ]
+        if isinstance(data, Figure | Animation | Interactive):
+            return drawn(type(data), data.model_dump_json(), document.language)
+    return []
+
+
+@lru_cache(maxsize=1024)  # a book is published again after every chapter
+def drawn(shape: type[Shape], stored: str, language: str) -> list[Picture]:
+    match data := shape.model_validate_json(stored):
+        case Figure() if data.kind != "comparison":  # a real table can be searched, and keeps its citations
+            return [on_white(figure_svg(data, language), data.alt, captioned=True)]
+        case Animation():
+            return [on_white(steps_svg(data), data.caption)]
+        case Interactive(plot=plot) if plot:
+            return [on_white(plot_svg(plot), ", ".join(curve.label for curve in plot.curves))]
+    return []
+
+
+def on_white(drawing: str, alt: str, *, captioned: bool = False) -> Picture:
+    """Dark ink on a clear ground would vanish in a viewer's dark theme."""
+    opening, _, rest = drawing.partition(">")
+    ground = svg.element("rect", width="100%", height=100_000, fill=svg.PAPER)
+    return Picture(f"{digest(drawing)}.svg", f"{opening}>{ground}{rest}".encode(), plain_text(alt), captioned)
+
+
+def slices(concept_map: str) -> list[str]:
+    """A long map is cut at the rules between its chapters, so that it runs over pages at full size."""
+    opening, _, rest = concept_map.partition(">")
+    width, height = map(int, re.findall(r'viewBox="0 0 (\d+) (\d+)"', opening)[0])
+    rules = [int(y) - 1 for y in re.findall(r'<path d="M0\.0,(\d+)[^>]*class="rule"', rest)]
+    cuts = [0]
+    for start, end in pairwise([*rules, height]):
+        if end - cuts[-1] > SLICE_HEIGHT and start > cuts[-1]:
+            cuts.append(start)
+    whole = f'viewBox="0 0 {width} {height}" width="{width}" height="{height}"'
+    return [
+        opening.replace(whole, f'viewBox="0 {top} {width} {bottom - top}" width="{width}" height="{bottom - top}"')
+        + f">{rest}"
+        for top, bottom in pairwise([*cuts, height])
+    ]

@@ -1,0 +1,98 @@
+"""An Anki deck of the flash cards and quiz questions. A note's id rests on its question, so a new import updates it."""
+
+import html
+import io
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from string import ascii_uppercase
+
+import genanki
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+
+from tutorgraph.errors import InputError
+from tutorgraph.render.exports.entries import entry
+from tutorgraph.render.exports.gfm import WEB_ADDRESS
+from tutorgraph.render.exports.manuscript import Manuscript
+from tutorgraph.render.exports.tree import printable
+from tutorgraph.render.overview import OVERVIEW
+from tutorgraph.render.parsing import parser
+from tutorgraph.render.plain import plain_text
+from tutorgraph.render.still import answer_key, paragraphs, payload
+from tutorgraph.state.blocks import CITATION_MARK, Block, Cards, Quiz
+from tutorgraph.text import digest
+
+NOTE_TYPE = 1_739_204_581  # with the fields below, fixed for good: Anki updates only notes whose type is unchanged
+FIELDS = [{"name": "Front"}, {"name": "Back"}, {"name": "Sources"}]
+TEMPLATE = {
+    "name": "Card",
+    "qfmt": "{{Front}}",
+    "afmt": '{{FrontSide}}<hr id="answer">{{Back}}<div class="sources">{{Sources}}</div>',
+}
+CSS = """.card { max-width: 36em; margin: 1em auto; padding: 0 1em; font: 20px/1.5 system-ui, sans-serif; text-align: left; }
+.sources { margin-top: 2em; font-size: 0.7em; opacity: 0.75; }
+.caution { color: #c9501f; }"""
+
+
+def anki(manuscript: Manuscript, scratch: Path) -> bytes:
+    document = manuscript.document
+    note_type = genanki.Model(NOTE_TYPE, "tutorgraph", fields=FIELDS, templates=[TEMPLATE], css=CSS)
+    decks, seen = [], set()
+    chapters = [chapter for chapter in document.chapters if chapter.id != OVERVIEW]
+    for number, chapter in enumerate(chapters, 1):
+        names = [document.title, f"{number:0{len(str(len(chapters)))}} {chapter.title}"]
+        name = "::".join(plain_text(name).replace("::", ":") for name in names)
+        deck = genanki.Deck(int(digest(document.id, chapter.id), 16), name)
+        for block in chapter.blocks:
+            for question, front, back in notes(block, document.language):
+                guid = digest(document.id, chapter.id, block.type, plain_text(question).casefold(), length=20)
+                if guid not in seen:
+                    seen.add(guid)
+                    fields = [field(front, manuscript), field(back, manuscript), sources(front + back, manuscript)]
+                    deck.add_note(genanki.Note(note_type, fields, guid=guid, tags=[block.type], due=len(seen)))
+        if deck.notes:
+            decks.append(deck)
+    if not decks:
+        raise InputError(f"This {document.kind} has no flash cards or quizzes to make a deck of. Try --format pdf.")
+    packed = io.BytesIO()
+    genanki.Package(decks).write_to_file(packed)
+    return packed.getvalue()
+
+
+def notes(block: Block, language: str) -> Iterator[tuple[str, str, str]]:
+    """The question alone, the front and the back."""
+    data = payload(block) if block.status == "ready" else None
+    if isinstance(data, Cards):
+        yield from ((card.front, card.front, card.back) for card in data.cards)
+    elif isinstance(data, Quiz):
+        for item, answer in zip(data.questions, answer_key(data, language), strict=True):
+            options = [f"({letter}) {option}" for letter, option in zip(ascii_uppercase, item.options, strict=False)]
+            yield item.question, paragraphs([item.question, *options]), answer
+
+
+def sources(markdown: str, manuscript: Manuscript) -> str:
+    cited = filter(None, map(manuscript.references.citations.get, CITATION_MARK.findall(markdown)))
+    entries = (entry(manuscript.references.describe(citation), with_quotes=False) for citation in cited)
+    return "".join(field(line, manuscript) for line in dict.fromkeys(map(" ".join, entries)))
+
+
+def field(markdown: str, manuscript: Manuscript) -> str:
+    tokens = list(for_anki(parser().parse(printable(markdown)), manuscript))
+    # Anki takes [sound:...] and [latex] for commands, and decodes entities first; a word joiner breaks them.
+    return RendererHTML().render(tokens, parser().options, {}).replace("[", "[\u2060").replace("\0", "[").strip()
+
+
+def for_anki(tokens: Sequence[Token], manuscript: Manuscript) -> Iterator[Token]:
+    for token in tokens:
+        if token.type == "image":
+            yield from for_anki(token.children or [], manuscript)
+        elif token.type == "link_open" and not WEB_ADDRESS.fullmatch(str(token.attrs["href"])):
+            yield token.copy(attrs={})
+        elif token.tag == "math":
+            opener, closer = ("\\\0", r"\]") if token.meta.get("display", True) else (r"\(", r"\)")
+            yield Token("text", "", 0, content=opener + token.content + closer)
+        elif token.type == "citation":
+            _, caution = manuscript.cite(token.content) or (0, "")
+            yield Token("html_inline", "", 0, content=caution and f' <b class="caution">({html.escape(caution)})</b>')
+        else:
+            yield token.copy(children=list(for_anki(token.children or [], manuscript)))

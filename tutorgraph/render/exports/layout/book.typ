@@ -1,0 +1,170 @@
+// The pages of a book or report, from Pandoc's tree (see tree.py).
+#import "mathml.typ": formula
+
+#let accent = rgb("#1f4f86")
+#let muted = luma(95)
+#let alarm = rgb("#a8350f")
+#let hairline = 0.4pt + luma(185)
+
+#let fonts(language) = {
+  let region = (ja: "JP", ko: "KR").at(language, default: "SC")
+  // In Chinese, quotation marks and dashes come from the Chinese font.
+  let latin = if language in ("zh", "ja") { (name: "Libertinus Serif", covers: "latin-in-cjk") } else { "Libertinus Serif" }
+  let system = (JP: ("Hiragino Mincho ProN", "Yu Mincho"), KR: ("AppleMyungjo", "Batang"), SC: ("Songti SC", "SimSun"))
+  (latin, "Noto Serif CJK " + region, "Source Han Serif " + region, ..system.at(region), "Libertinus Serif", "Noto Serif")
+}
+
+// Shrinks what would not fit, and enlarges nothing.
+#let fitted(body, height: 190mm) = layout(room => {
+  let size = measure(body)
+  let factor = calc.min(1, room.width / calc.max(size.width, 1pt), height / calc.max(size.height, 1pt))
+  scale(factor * 100%, reflow: true, box(width: size.width, body))
+})
+
+#let picture(name, alt) = context {
+  let natural = measure(image(name)).width
+  fitted(image(name, alt: alt, width: natural * if name.ends-with(".svg") { 0.87 } else { 0.75 }))
+}
+
+#let panel(hue, body) = block(
+  width: 100%, fill: hue.lighten(94%), stroke: (left: 2pt + hue), inset: (x: 11pt, y: 9pt), spacing: 1.3em, body,
+)
+
+#let styles = (
+  objectives: panel.with(accent),
+  callout: panel.with(rgb("#1c7a57")),
+  warning: panel.with(alarm),
+  box-title: body => block(sticky: true, below: 0.8em, strong(body)),
+  picture: body => align(center, block(above: 1.3em, below: 0pt, body)),
+  captioned: body => align(center, block(above: 1.3em, below: 0pt, sticky: true, body)),
+  figure-caption: body => align(center, block(width: 90%, above: 0.9em, below: 1.5em, text(0.9em, body))),
+  questions: body => {
+    show enum: it => { set list(marker: none, body-indent: 0pt); it }
+    set par(justify: false, spacing: 0.8em)
+    set enum(spacing: 1.3em)
+    body
+  },
+  notice: body => block(below: 0.8em, text(0.86em, fill: muted, body)),
+  references: body => {
+    set text(0.8em)
+    set par(justify: false, spacing: 0.75em, leading: 0.5em, hanging-indent: 1.2em)
+    body
+  },
+  number: body => text(fill: accent, body) + h(0.3em),
+  reference-number: body => text(fill: accent, weight: "bold", body) + h(0.2em),
+  cite: body => sym.wj + text(fill: accent, body),
+  caution: body => text(fill: alarm, weight: "bold", body),
+)
+
+#let styled(attributes, body) = {
+  let (anchor, classes, _) = attributes
+  if anchor != "" [#metadata(none)#label(anchor)]
+  if classes == () { body } else { styles.at(classes.first())(body) }
+}
+
+// Columns keep their natural width where the page allows. Otherwise the wide ones share what the narrow ones leave.
+#let ruled(sides, head, rows) = layout(room => {
+  set text(if sides.len() > 6 { 0.75em } else { 0.9em })
+  set par(justify: false)
+  context {
+    let needs = array.zip(head.map(strong), ..rows).map(cells => calc.max(..cells.map(cell => measure(cell).width)) + 11pt)
+    let fits(need) = needs.sum() <= room.width or need <= room.width / sides.len()
+    align(center, table(
+      columns: needs.map(need => if fits(need) { need } else { calc.sqrt(need / 1pt) * 1fr }),
+      align: sides, stroke: (_, y) => (top: if y == 0 { 0.8pt } else if y == 1 { 0.5pt } else { hairline }, bottom: 0.8pt),
+      table.header(..head.map(strong)), ..rows.flatten(),
+    ))
+  }
+})
+
+#let show-all(nodes) = for node in nodes {
+  let (kind, c) = (node.t, node.at("c", default: none))
+  if kind == "Str" { text(c) }
+  else if kind == "Math" { formula(node.mathml, c.first().t == "DisplayMath") }
+  else if kind == "Plain" { show-all(c) }
+  else if kind == "Para" { show-all(c); parbreak() }
+  else if kind in ("Span", "Div") { styled(c.first(), [#show-all(c.last())]) }
+  else if kind == "Superscript" { super(typographic: false, size: 0.66em, show-all(c)) }
+  else if kind == "Link" {
+    let address = c.last().first()
+    link(if address.starts-with("#") { label(address.slice(1)) } else { address }, text(fill: accent, [#show-all(c.at(1))]))
+  }
+  else if kind == "Emph" { emph[#show-all(c)] }
+  else if kind == "Strong" { strong[#show-all(c)] }
+  else if kind == "Strikeout" { strike[#show-all(c)] }
+  else if kind == "Code" { raw(c.last()) }
+  else if kind == "LineBreak" { linebreak() }
+  else if kind == "Image" { picture(c.last().first(), c.at(1).first().c) }
+  else if kind == "Header" { heading(level: c.first())[#show-all(c.last())] }
+  else if kind == "CodeBlock" { raw(c.last(), block: true, lang: c.first().at(1).at(0, default: none)) }
+  else if kind == "BlockQuote" { block(stroke: (left: 1.5pt + luma(200)), inset: (left: 11pt, y: 2pt), show-all(c)) }
+  else if kind == "BulletList" { block(list(..c.map(item => [#show-all(item)]))) }
+  else if kind == "OrderedList" { block(enum(start: c.first().first(), ..c.last().map(item => [#show-all(item)]))) }
+  else if kind == "Table" {
+    let sides = c.at(2).map(column => (AlignLeft: left, AlignCenter: center, AlignRight: right).at(column.first().t))
+    let rows = (..c.at(3).last(), ..c.at(4).first().last()).map(row => row.last().map(cell => [#show-all(cell.last())]))
+    ruled(sides, rows.first(), rows.slice(1))
+  }
+  else { line(length: 100%, stroke: hairline) }
+}
+
+#let running-head(name) = context {
+  let chapters = query(heading.where(level: 1, outlined: true)).filter(it => it.location().page() <= here().page())
+  if chapters != () and chapters.last().location().page() != here().page() {
+    set text(0.8em, fill: muted)
+    set par(justify: false)
+    grid(columns: (1fr, 1fr), gutter: 2em, align: (left + bottom, right + bottom), name, chapters.last().body)
+  }
+}
+
+#let book(data) = {
+  let (is-book, wide) = (data.kind == "book", data.language in ("zh", "ja", "ko"))
+  set document(title: data.name, date: none)
+  set page(paper: "a4", margin: (x: 27mm, top: 28mm, bottom: 27mm))
+  set text(font: fonts(data.language), size: if wide { 10.5pt } else { 11pt }, lang: data.language)
+  set par(justify: true, leading: if wide { 0.9em } else { 0.66em }, spacing: if wide { 1.4em } else { 1.15em })
+  set list(indent: 0.5em, spacing: if wide { 1em } else { 0.8em })
+  set enum(indent: 0.2em, spacing: if wide { 1em } else { 0.8em })
+  show math.equation: set text(font: ("New Computer Modern Math", ..fonts(data.language)))
+  show raw: set text(font: ("DejaVu Sans Mono", ..fonts(data.language).slice(1)))
+  show raw.where(block: true): set par(justify: false, leading: 0.6em)
+  show raw.where(block: true): it => block(width: 100%, fill: luma(246), inset: 9pt, radius: 2pt, text(0.95em, it))
+  show heading: set par(justify: false, leading: 0.55em)
+  show heading: set text(hyphenate: false)
+  show heading: set block(above: 1.7em, below: 0.95em)
+  show heading.where(level: 2): set text(if is-book { 14pt } else { 12pt }, fill: accent)
+  show heading.where(level: 1): set text(if is-book { 22pt } else { 15pt })
+  show heading.where(level: 1): it => if is-book {
+    pagebreak(weak: true)
+    block(width: 100%, inset: (top: 12mm, bottom: 12pt), below: 20pt, stroke: (bottom: 0.8pt + accent), it)
+  } else { it }
+  show outline.entry.where(level: 1): set block(above: if is-book { 1.3em } else { 0.7em })
+  show outline.entry.where(level: 1): set text(weight: if is-book { "bold" } else { "regular" })
+  set outline.entry(fill: repeat(text(fill: luma(170), weight: "regular")[.], gap: 0.35em))
+
+  let title(size) = block(below: 1em, par(justify: false, leading: 0.5em, text(size, weight: "bold", hyphenate: false)[#show-all(data.title)]))
+  let opening(size) = {
+    title(size)
+    line(length: 100%, stroke: 1.2pt + accent)
+    text(1.1em)[#show-all(data.description)]
+  }
+  if is-book {
+    page({ set par(justify: false); v(1fr); opening(32pt); v(2fr); show-all(data.notices) })
+  }
+  set page(header: running-head(data.name), footer: context align(center, text(0.85em, fill: muted, counter(page).display())))
+  if is-book { outline(title: data.contents, depth: 2, indent: 1.2em) } else {
+    opening(23pt)
+    show-all(data.notices)
+    outline(title: text(12pt, data.contents), depth: 1)
+  }
+  for node in data.body {
+    let made = show-all((node,))
+    if is-book and node.t == "Div" and node.c.first().at(1) == ("references",) { columns(2, gutter: 7mm, made) } else { made }
+  }
+}
+
+// Trial runs, which show what would stop the book, and the pictures of formats that cannot hold SVG.
+#let formulas(all) = for mathml in all { block(formula(mathml, false)) }
+#let pictures(names) = for name in names { image(name, width: 1cm) }
+#let glyphs(characters) = for character in characters [#box(character) ]
+#let alone(name) = page(width: auto, height: auto, margin: 0pt, context image(name, width: calc.min(measure(image(name)).width, 250mm)))

@@ -1,0 +1,191 @@
+"""A manuscript as Pandoc's document tree. It has no raw nodes, so text cannot turn into any format's commands."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from markdown_it.tree import SyntaxTreeNode as Node
+
+from tutorgraph.render.exports.entries import entry
+from tutorgraph.render.exports.gfm import WEB_ADDRESS, code_language, heading_level, parsed
+from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
+from tutorgraph.render.exports.pictures import Picture
+from tutorgraph.render.notices import notices
+from tutorgraph.state.shape import Json
+from tutorgraph.text import CJK
+
+EMPHASIS = {"em": "Emph", "strong": "Strong", "s": "Strikeout"}
+ALIGNMENTS = {"text-align:center": "AlignCenter", "text-align:right": "AlignRight"}
+# What XML forbids, and what only the font of the PDF that it came from could show.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\uf8ff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
+UNSPACED = re.compile(f"[{CJK}\u3001-\u303f\uff01-\uff65](?<![\uac00-\ud7af])")
+
+
+def node(kind: str, *content: object) -> Json:
+    return {"t": kind, "c": content[0] if len(content) == 1 else list(content)} if content else {"t": kind}
+
+
+def attributes(style: str = "", anchor: str = "") -> list[object]:
+    """A style is a class in EPUB and PDF, and a named style in Word."""
+    return [anchor, [style] if style else [], []]
+
+
+def printable(words: str) -> str:
+    return UNPRINTABLE.sub("\ufffd", words)
+
+
+def text(words: str) -> Json:
+    return node("Str", printable(words))
+
+
+def div(style: str, blocks: list[Json]) -> Json:
+    return node("Div", attributes(style), blocks)
+
+
+def span(style: str, inlines: list[Json], anchor: str = "") -> Json:
+    return node("Span", attributes(style, anchor), inlines)
+
+
+def link(inlines: list[Json], address: str) -> Json:
+    return node("Link", attributes(), inlines, [address, ""])
+
+
+class Tree:
+    def __init__(self, manuscript: Manuscript, *, with_quotes: bool) -> None:
+        self.manuscript = manuscript
+        self.language = manuscript.language if re.fullmatch(r"[a-zA-Z]{2,3}(-\w+)*", manuscript.language) else "en"
+        self.warnings = manuscript.warnings
+        self.formulas: list[Json] = []
+        self.images: list[tuple[Json, Picture]] = []
+        self.contents: list[Json] = []
+        self.title = self.line(manuscript.document.title)
+        self.description = self.blocks(parsed(manuscript.description))
+        self.notices = [div("notice", [node("Para", [text(said)])]) for said in notices(manuscript.document)]
+        self.body = [block for part in manuscript.parts for block in self.part(part)]
+        self.body += self.references(with_quotes)
+
+    def drawn_text(self) -> str:
+        drawings = "".join(one.data.decode(errors="ignore") for _, one in self.images if one.name.endswith(".svg"))
+        return "".join(re.findall(r">([^<>]+)</t(?:ext|span)>", drawings))
+
+    def give_up(self, formula: Json) -> None:
+        latex = formula["c"][1]
+        self.warnings.append(f"This formula could not be typeset, and is shown as LaTeX: {latex[:80]}")
+        formula.update(node("Code", attributes(), " ".join(latex.split())))
+
+    def leave_out(self, image: Json, picture: Picture) -> None:
+        self.warnings.append(f"The image {picture.alt or picture.name} could not be read, and was left out.")
+        image.update(node("Emph", [text(picture.alt)]))
+
+    def part(self, part: Part) -> list[Json]:
+        match part:
+            case Heading():
+                number = [span("number", [text(part.number)]), text(" ")] if part.number else []
+                words, anchor = self.line(part.markdown), ""
+                if part.level == 1:
+                    anchor = f"part-{len(self.contents)}"
+                    self.contents.append(node("Para", [link([text(part.plain)], f"#{anchor}")]))
+                return [node("Header", part.level, attributes(anchor=anchor), number + words)]
+            case Prose():
+                blocks = self.blocks(parsed(part.markdown), part.top)
+                return [div(part.style, blocks)] if part.style else blocks
+            case Box():
+                title = [div("box-title", [node("Para", self.line(part.title))])] if part.title else []
+                return [div(part.style, title + self.blocks(parsed(part.markdown), 4))]
+            case Picture():
+                image = node("Image", attributes(), [text(part.alt)], [part.name, ""])
+                self.images.append((image, part))
+                return [div("captioned" if part.captioned else "picture", [node("Para", [image])])]
+
+    def references(self, with_quotes: bool) -> list[Json]:
+        """Neighbours that would read the same share one entry."""
+        entries = []
+        listed = self.manuscript.reference_list()
+        with_quotes &= self.manuscript.is_paraphrase
+        for pieces, alike in groupby(listed, key=lambda reference: entry(reference, with_quotes=with_quotes)):
+            numbers = [reference.number for reference in alike]
+            shown = f"{numbers[0]}–{numbers[-1]}" if numbers[1:] else str(numbers[0])
+            inlines = [span("reference-number", [text(shown)], f"ref-{numbers[0]}")]
+            inlines += [span("", [], f"ref-{number}") for number in numbers[1:]]
+            for piece in pieces:
+                inlines += [text(" "), *self.inlines([n for n in parsed(piece, inline=True) if n.type != "citation"])]
+            entries.append(node("Para", inlines))
+        heading = Heading(1, self.manuscript.label("references"))
+        return [*self.part(heading), div("references", entries)] if entries else []
+
+    def line(self, markdown: str) -> list[Json]:
+        return self.inlines(parsed(markdown, inline=True))
+
+    def blocks(self, nodes: Iterable[Node], top: int = 3) -> list[Json]:
+        return [self.block(one, top) for one in nodes]
+
+    def block(self, one: Node, top: int) -> Json:
+        match one.type:
+            case "paragraph":
+                return node("Plain" if one.hidden else "Para", self.inlines(one.children[0].children))
+            case "heading":
+                return node("Header", heading_level(one, top), attributes(), self.inlines(one.children[0].children))
+            case "math_block":
+                return node("Para", [self.formula(one.content, display=True)])
+            case "fence" | "code_block":
+                return node("CodeBlock", attributes(code_language(one)), printable(one.content.rstrip()))
+            case "blockquote":
+                return node("BlockQuote", self.blocks(one.children, top))
+            case "bullet_list":
+                return node("BulletList", [self.blocks(item.children, top) for item in one.children])
+            case "ordered_list":
+                numbering = [int(one.attrs.get("start", 1)), node("Decimal"), node("Period")]
+                return node("OrderedList", numbering, [self.blocks(item.children, top) for item in one.children])
+            case "table":
+                return self.table([row.children for part in one.children for row in part.children])
+        return node("HorizontalRule")
+
+    def table(self, rows: list[list[Node]]) -> Json:
+        def cell(one: Node) -> list[object]:
+            return [attributes(), node("AlignDefault"), 1, 1, [node("Plain", self.inlines(one.children[0].children))]]
+
+        columns = [
+            [node(ALIGNMENTS.get(str(one.attrs.get("style")), "AlignLeft")), node("ColWidthDefault")] for one in rows[0]
+        ]
+        head, *body = [[attributes(), [*map(cell, row)]] for row in rows]
+        parts = [attributes(), [head]], [[attributes(), 0, [], body]], [attributes(), []]
+        return node("Table", attributes(), [None, []], columns, *parts)
+
+    def inlines(self, nodes: Sequence[Node]) -> list[Json]:
+        found = []
+        for is_mark, run in groupby(nodes, key=lambda one: one.type == "citation"):
+            found += self.marks([one.content for one in run]) if is_mark else [*map(self.inline, run)]
+        return found
+
+    def inline(self, one: Node) -> Json:
+        match one.type:
+            case "em" | "strong" | "s":
+                return node(EMPHASIS[one.type], self.inlines(one.children))
+            case "link" if WEB_ADDRESS.fullmatch(address := str(one.attrs["href"])):
+                return link(self.inlines(one.children), address)
+            case "link" | "image":
+                return span("", self.inlines(one.children))
+            case "math_inline":
+                return self.formula(one.content, display=one.meta["display"])
+            case "code_inline":
+                return node("Code", attributes(), printable(one.content))
+            case "softbreak":
+                before = one.previous_sibling
+                return text("" if before and before.type == "text" and UNSPACED.match(before.content[-1:]) else " ")
+            case "hardbreak":
+                return node("LineBreak")
+        return text(one.content)
+
+    def formula(self, latex: str, *, display: bool) -> Json:
+        self.formulas.append(node("Math", node("DisplayMath" if display else "InlineMath"), printable(latex)))
+        return self.formulas[-1]
+
+    def marks(self, citation_ids: list[str]) -> list[Json]:
+        cited = {mark: self.manuscript.cite(mark) for mark in citation_ids}
+        numbers: list[Json] = []
+        for number, caution in dict.fromkeys(filter(None, cited.values())):
+            numbers += [text(", " if numbers else "["), link([text(str(number))], f"#ref-{number}")]
+            if caution:
+                numbers.append(span("caution", [text(f"\u00a0{caution}")]))
+        marks = [span("cite", [node("Superscript", [*numbers, text("]")])])] if numbers else []
+        return marks + [text(f"[^{mark}]") for mark, known in cited.items() if not known]
