@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tutorgraph.extractive.flow import LEANS_BACK
-from tutorgraph.extractive.paragraphs import FULL_STOP, length, paragraphs, plain
+from tutorgraph.extractive.paragraphs import FULL_STOP, LEANS_BACK, length, paragraphs, plain
 from tutorgraph.state.passages import Passage
 from tutorgraph.text import sentences
 

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tutorgraph.extractive.definitions import ARTICLE, NOT_A_NAME, Strength, definitions, is_name
+from tutorgraph.extractive.cues import ARTICLE, NOT_A_NAME
+from tutorgraph.extractive.definitions import Strength, definitions, is_name
 from tutorgraph.extractive.headings import MINOR_WORDS, names_in, role
 from tutorgraph.extractive.paragraphs import plain, without_formulas
 from tutorgraph.extractive.similarity import Key, Phrases, key_of
@@ -61,12 +62,15 @@ def key_phrases(topic: Topic, others: Counter[str], rivals: int) -> list[str]:
     for phrase in [*named, *frequent]:
         if not NOT_A_NAME.search(phrase) and role(phrase) == "topic" and (key := key_of(phrase)):
             forms.setdefault(key, phrase)
-    uses = Phrases(forms).count(passage.text for passage in sample)
+    phrases = Phrases(forms)
+    # Counted by passage, since the names in one anecdote are frequent but do not last.
+    uses = Counter(key for passage in sample for key in phrases.count([passage.text]))
     stated = set(map(key_of, named))
 
     def score(key: Key) -> float:
-        rarity = sum(math.log((rivals + 1) / (others[term] + 1)) for term in key) / len(key)
-        return uses[key] * rarity * min(len(key), 2) * (2 if key in stated else 1)
+        rarity = sum(0.3 + math.log((rivals + 1) / (others[term] + 1)) for term in key) / len(key)
+        proper = key not in stated and forms[key][0].isupper()
+        return uses[key] * rarity * min(len(key), 2) ** 2 * (2 if key in stated else 0.3 if proper else 1)
 
     chosen: list[Key] = []
     for key in sorted(forms, key=lambda key: -score(key)):

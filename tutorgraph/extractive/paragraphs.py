@@ -22,10 +22,17 @@ KINDS = {
 FORMULA = re.compile(r"```.*?```|`[^`\n]+`|\$\$.+?\$\$|(?<!\\)\$(?=\S)[^$]{1,400}(?<=\S)\$(?!\d)", re.DOTALL)
 FULL_STOP = re.compile(r"""[.!?。！？…](?:["”’'」）)\]*_$]|\d{1,2}$)*\s*$""")
 LEADS_IN = re.compile(r"[:：][*_]*\s*$")
+LEANS_BACK = re.compile(
+    r"(?i)^\W*(?:(?:this|these|that|those|such|it|they|he|she|here|where|which|thus|hence|therefore|then|so|but|and|however"
+    r"|instead|similarly|likewise|conversely|moreover|furthermore|also|again|next|now|second|third|finally|another|step|formally"
+    r"|consequently|as a result|in other words|in (?:this|that) case|(?:by|in) contrast|on the other hand"
+    r"|for (?:example|instance)|the (?:latter|former|same|other)|dies\w*|daher|cela|donc|esto)\b"
+    r"|这|其中|它|他|因此|所以|于是|但|然而|此外|同样|接下来|然后|最后|例如|也就是|换句话|上述|上面|これ|その|しかし)"
+)
 REAL_WORD = re.compile(
     rf"[^\W\d_]{{3,}}|[{CJK}]|\b(?:a|an|as|at|be|by|if|in|is|it|of|on|or|to|we|de|la|le|el|en)\b", re.I
 )
-UNREADABLE = re.compile("[\ue000-\uf8ff\ufffd\x00-\x08\x0e-\x1f\u239b-\u23b3]")
+UNREADABLE = re.compile("[\ue000-\uf8ff\ufffd\x00-\x08\x0e-\x1f\u239b-\u23b3∑∏∫]")
 
 
 @dataclass(frozen=True)
@@ -74,9 +81,17 @@ def words_in(passages: list[Passage]) -> int:
 
 
 @lru_cache(maxsize=32768)
-def garbled(text: str, tolerance: float = 0.33) -> bool:
+def garbled(text: str) -> bool:
     """A PDF's formulas, tables and axis labels come out as runs of symbols, numbers and single letters."""
     tokens = without_formulas(text).split()
-    odd = [not REAL_WORD.search(token) for token in tokens]
-    longest_run = max(map(len, "".join("x" if flag else " " for flag in odd).split()), default=0)
-    return bool(UNREADABLE.search(text)) or sum(odd) > tolerance * len(tokens) or longest_run > 11
+    odd = "".join(" " if REAL_WORD.search(token) else "x" for token in tokens)
+    return bool(UNREADABLE.search(text)) or odd.count("x") > 0.58 * len(tokens) or "x" * 15 in odd
+
+
+def is_pdf(passage: Passage) -> bool:
+    return passage.page is not None and not passage.source.lower().endswith((".pptx", ".ppt", ".odp"))
+
+
+def follows(earlier: Passage, later: Passage) -> bool:
+    same_place = (earlier.source, earlier.headings) == (later.source, later.headings)
+    return same_place and 0 <= later.position - earlier.position <= 1

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from tutorgraph.extractive.definitions import GLOSS, Definition, Strength, strongest
+from tutorgraph.extractive.cues import GLOSS
+from tutorgraph.extractive.definitions import Definition, Strength, strongest
 from tutorgraph.extractive.events import dated_events
 from tutorgraph.extractive.paragraphs import FORMULA, length, plain
 from tutorgraph.extractive.similarity import Key, key_of
@@ -16,6 +17,7 @@ from tutorgraph.text import CJK_CHARACTER, digest
 TERM_SEPARATOR = "; "
 BLANK = "＿＿＿＿"
 WRONG_OPTIONS = 3
+FEWEST_QUESTIONS = 3  # weaker questions fill a quiz up to this
 ALIAS = re.compile(r"(?i)\balso\b|\bor\b|commonly|sometimes|synonym|interchangeabl|也[被称叫]|又[称叫名]|或|简称")
 
 
@@ -60,7 +62,8 @@ def quiz_passages(
 ) -> tuple[list[str], list[Passage]]:
     """The terms to ask about, and the passages that the questions and their wrong options come from."""
     clozes = term_clozes(found)
-    asked = most_important(list(clozes), covered, count)
+    asked = most_important([d for d in clozes if d.strength > Strength.MARKED], covered, count)
+    asked += most_important([d for d in clozes if d not in asked], covered, max(0, FEWEST_QUESTIONS - len(asked)))
     options = {key_of(option) for definition in asked for option in (definition.term, *clozes[definition].wrong)}
     passages = [definition.passage for definition in found if definition.key in options]
     dated = [event.passage for event in dated_events(kept)] if len(asked) < count else []
@@ -71,11 +74,11 @@ def term_clozes(found: Sequence[Definition], only: Collection[Key] | None = None
     """At most one for each term and each sentence. Prose is preferred, as the cards show the glossary."""
     pool = [definition for definition in strongest(found).values() if definition.strength >= Strength.MARKED][:200]
     places = {definition.key: place for place, definition in enumerate(pool)}
-    usable = (d for d in found if d.strength > Strength.MARKED and d.key in places and (only is None or d.key in only))
+    usable = (d for d in found if askable(d) and d.key in places and (only is None or d.key in only))
     clozes: dict[Key, tuple[Definition, Cloze]] = {}
     quotes: set[str] = set()
     for definition in sorted(usable, key=lambda d: (d.strength != Strength.STATED, -d.strength)):
-        if definition.key not in clozes and definition.quote not in quotes and (text := blanked(definition)):
+        if definition.key not in clozes and not overlaps(definition.quote, quotes) and (text := blanked(definition)):
             wrong = wrong_options(definition, text, pool)
             if len(wrong) >= 2 and not gives_away(text, definition.term, wrong):
                 answer, *others = same_case([definition.term, *wrong])
@@ -85,6 +88,17 @@ def term_clozes(found: Sequence[Definition], only: Collection[Key] | None = None
                 )
                 quotes.add(definition.quote)
     return dict(clozes[key] for key in sorted(clozes, key=places.__getitem__))
+
+
+def overlaps(quote: str, others: Collection[str]) -> bool:
+    """Of two questions on one sentence, each would show the other's answer."""
+    return any(quote in other or other in quote for other in others)
+
+
+def askable(definition: Definition) -> bool:
+    """A sentence that only introduces a term will do if the term is specific and the sentence says enough."""
+    introduces = definition.strength == Strength.MARKED and len(definition.key) > 1 and length(definition.quote) > 14
+    return definition.whole and (definition.strength > Strength.MARKED or introduces)
 
 
 def blanked(definition: Definition) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from tutorgraph.extractive.definitions import Strength, defined_in
-from tutorgraph.extractive.flow import LEANS_BACK, is_pdf, readable
+from tutorgraph.extractive.flow import readable
 from tutorgraph.extractive.headings import by_heading, name_as_title, role, role_of, shared_depth, tidy
-from tutorgraph.extractive.paragraphs import length, paragraphs, words_in
+from tutorgraph.extractive.paragraphs import LEANS_BACK, is_pdf, length, paragraphs, words_in
 from tutorgraph.state.passages import Passage
 
 # Of the text under each heading: the words that are always kept, and the share of the rest.
-DEPTHS = {"brief": (60, 0.15), "standard": (350, 0.45), "deep": (0, 1.0)}
+DEPTHS = {"brief": (60, 0.15), "standard": (300, 0.4), "deep": (0, 1.0)}
 IMPLEMENTATION = re.compile(r"(?i)implementation from scratch|concise implementation|从零开始实现|简洁实现")
 DETAIL = re.compile(r"(?i)\b(?:proofs?|appendix|supplement\w*|related work)\b|证明|附录")
 
@@ -61,6 +61,7 @@ def about_code(passages: Sequence[Passage]) -> bool:
 def opening_and_definitions(run: list[Passage], depth: str) -> list[Passage]:
     """An argument is kept from its start and never cut in the middle; later parts that define a term come too."""
     always, share = DEPTHS[depth]
+    always *= 1 if run[0].headings[1:] else 2  # what follows a title alone may be the whole file
     allowance = always + share * max(0, words_in(run) - always)
     if not run[0].headings or role(run[0].headings[-1]) == "summary":
         return spread_over(thoughts(run), allowance / words_in(run)) if not run[0].headings else run

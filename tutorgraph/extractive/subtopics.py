@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 
 from rapidfuzz.fuzz import ratio
 
-from tutorgraph.extractive.flow import LEANS_BACK, readable
+from tutorgraph.extractive.flow import readable
 from tutorgraph.extractive.headings import capital, role, tidy
 from tutorgraph.extractive.key_phrases import key_phrases
-from tutorgraph.extractive.paragraphs import length, plain
+from tutorgraph.extractive.paragraphs import LEANS_BACK, length, plain
 from tutorgraph.extractive.similarity import key_of, term_counts
 from tutorgraph.extractive.topics import Topic, teachable
 from tutorgraph.state.passages import Passage

@@ -17,7 +17,9 @@ LONGEST_TITLE = 70
 def listed(names: Sequence[str], language: str) -> str:
     """ "A, B and C", or with semicolons or commas alone where the names hold an "and" of their own."""
     conjunction = label(language, "edition_pair", first="", last="")
-    if len(names) < 2 or any(conjunction in name or re.search("[,和与]|^(?:The|An?) ", name) for name in names):
+    if len(names) < 2 or any(
+        conjunction in name or re.search("[,和与]|^(?:The|An?) | [a-z]{4}", name) for name in names
+    ):
         return ("；" if CJK_CHARACTER.search(conjunction) else "; ").join(names)
     return label(language, "edition_pair", first=label(language, "separator").join(names[:-1]), last=names[-1])
 
@@ -30,7 +32,9 @@ def chapter_titles(chapters: list[Topic], language: str) -> list[str]:
     for index, chapter in enumerate(chapters):
         if not given[index] or given[index] in given[:index]:
             others = Counter(term for other in chapters if other is not chapter for term in other.counts)
-            fresh = (title for title in candidates(chapter, others, len(chapters), language) if title not in taken)
+            fresh = (
+                title for title in candidates(chapter, taken, others, len(chapters), language) if title not in taken
+            )
             fallback = chapter.title or name_as_title(chapter.passages[0].source) or label(language, "type_text")
             titles.append(next(fresh, label(language, "edition_part", title=fallback, number=index + 1)))
         else:
@@ -49,27 +53,35 @@ def given_title(topic: Topic) -> str:
     return topic.title
 
 
-def titled_parts(topic: Topic) -> list[Topic]:
-    named = [[member] if given_title(member) else titled_parts(member) for member in topic.members]
-    return [part for parts in named for part in parts if role(part.title) == "topic"]
+def titled_parts(topic: Topic, language: str) -> list[tuple[str, Topic]]:
+    """A folder or other natural group that lacks a title is given one; a mere run of topics is looked into."""
+    found = []
+    for member in topic.members:
+        title = given_title(member)
+        if not title and member.name and member.members:
+            title = next(candidates(member, set(), Counter(), 1, language), "")
+        found += [(title, member)] if title else titled_parts(member, language)
+    return [(title, part) for title, part in found if role(title) == "topic"]
 
 
-def candidates(chapter: Topic, others: Counter[str], chapters: int, language: str) -> Iterator[str]:
-    parts = titled_parts(chapter)
-    main = [part for part in parts if part.words * len(parts) > chapter.words / 3]
-    names = [given_title(part) for part in main]
+def candidates(chapter: Topic, taken: set[str], others: Counter[str], chapters: int, language: str) -> Iterator[str]:
+    titles = {part: title for title, part in titled_parts(chapter, language)}
+    main = [part for part in titles if part.words * len(titles) > chapter.words / 3]
+    names = [titles[part] for part in main]
     if 0 < len(main) <= 3 and (len(main) == 1 or len(listed(names, language)) <= LONGEST_TITLE):
         yield listed(names, language)
     if len(main) > 1:
         for name in shared_names(main, max(2, 0.4 * len(main)))[:1]:
             if BARE_INTRODUCTION.fullmatch(chapter.members[0].title):
                 yield label(language, "edition_introduction_to", subject=name)
-            elif len(main) > 3 or " " in name:
+            elif (len(main) > 3 or " " in name) and not any(name in title for title in taken):
                 yield as_title(name, language)
         first, last = (re.split("[:：（]", name)[0] for name in (names[0], names[-1]))
         if len(first + last) <= LONGEST_TITLE and len(main) <= 12 and not CLAUSE.search(f"{first} {last}"):
             span = label(language, "edition_from_to", first=first, last=last)
             yield span if len(main) > 2 else listed([first, last], language)
+    if 0 < len(main) <= 3:
+        yield titles[max(main, key=lambda part: part.words)]
     phrases = [as_title(phrase, language) for phrase in key_phrases(chapter, others, chapters)]
     yield from (listed(phrases[:size], language) for size in (2, 3) if phrases)
 
@@ -82,12 +94,14 @@ def book_title(files: list[Topic], titles: list[str], about: str, folder: str, l
     if about.strip():
         return title_from(about, language)
     lead = files[0] if len(files) == 1 else next((f for f in files if re.match(r"(?i)(readme|index)\.", f.name)), None)
-    if lead and lead.title and role(lead.title) == "topic":
+    if lead and role(lead.title) == "topic" and not CONTAINER.fullmatch(lead.title):
         return lead.title
     if hinted := from_folder(folder, files):
         return as_title(hinted, language)
     if len(files) > 1 and (shared := shared_names(files, 2)):
         return as_title(shared[0], language)
+    if len(files) == 1 and (phrases := key_phrases(files[0], Counter(), 1)[:2]):
+        titles = [as_title(phrase, language) for phrase in phrases]
     joined = listed(titles, language)
     return joined if len(joined) <= LONGEST_TITLE else label(language, "edition_notes_on")
 
