@@ -1,0 +1,135 @@
+"""The one way to a model: replay what was paid for; else ask until a reply passes every check."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
+
+from tutorgraph.checkpoints.journal import Journal
+from tutorgraph.errors import BadReply, CallFailed, Paused
+from tutorgraph.models.budget import Budget
+from tutorgraph.models.call import Call, Prompt
+from tutorgraph.models.courier import Courier
+from tutorgraph.models.exchange import Exchange
+from tutorgraph.models.gate import Gate, Place
+from tutorgraph.models.job import Job
+from tutorgraph.models.replies import Unusable, read_reply
+from tutorgraph.models.server import Server, model_name, open_server
+from tutorgraph.models.window import UNLIMITED
+from tutorgraph.models.wire import Finish
+from tutorgraph.text import digest
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+__all__ = ["Gateway", "model_name", "pause_all"]
+
+T = TypeVar("T")
+ATTEMPTS = 5
+WRONG_ANSWERS = 3  # of those attempts: a model that has been told twice what is wrong will not learn
+
+_gates: WeakKeyDictionary[asyncio.AbstractEventLoop, WeakSet[Gate]] = WeakKeyDictionary()
+_halts: WeakKeyDictionary[asyncio.AbstractEventLoop, Paused] = WeakKeyDictionary()
+
+
+def pause_all(cause: str, message: str) -> None:
+    """Pause every gateway of this event loop for good, as the process is about to end. Calls in flight finish."""
+    loop = asyncio.get_running_loop()
+    _halts[loop] = Paused(cause, message)
+    for gate in _gates.get(loop, ()):
+        gate.pause(_halts[loop])
+
+
+class Gateway:
+    """One for each run and event loop. Making one does no I/O."""
+
+    def __init__(
+        self,
+        model: "str | BaseChatModel",
+        *,
+        journal: Journal,
+        base_url: str | None = None,
+        judge_model: str | None = None,
+        concurrency: int = 16,
+        max_tokens: int | None = None,
+        max_cost: float | None = None,
+        warn: Callable[[str], None],
+        send_key: bool = True,  # False for an address that an untrusted client chose
+    ) -> None:
+        self._model, self._judge_model, self._base_url, self._send_key = model, judge_model, base_url, send_key
+        self._journal = journal
+        self._gate = Gate(concurrency)
+        self._exchange = Exchange(journal, self._gate, Budget(max_tokens, max_cost))
+        self._courier = Courier(self._exchange, warn)
+        self._servers: dict[bool, Server] = {}
+        self._opening = asyncio.Lock()
+        self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def ask(self, call: Call[T]) -> T:
+        """Raises CallFailed or Paused."""
+        loop = asyncio.get_running_loop()
+        _gates.setdefault(loop, WeakSet()).add(self._gate)
+        if loop in _halts:
+            self._gate.pause(_halts[loop])
+        fullest = call.compose(UNLIMITED)
+        key = digest(call.stage, fullest.system, fullest.user, length=32)
+        async with self._asking.setdefault(key, asyncio.Lock()):  # a twin waits, then finds the reply in the journal
+            place = Place(self._gate, call.priority)
+            try:
+                return await self._answer(call, Job(call, key, place, await self._server(call.judge), fullest))
+            finally:
+                place.leave()
+
+    def idle(self) -> None:
+        """No step is running: forget a pause, so that the next call tries again."""
+        self._gate.reopen()
+
+    async def aclose(self) -> None:
+        await self._exchange.aclose()
+        for server in self._servers.values():
+            await server.client.aclose()
+
+    async def _answer(self, call: Call[T], job: Job) -> T:
+        # A reply is journaled before it is checked, so a replayed one must pass the checks again.
+        if kept := await self._exchange.on_disk(self._journal.recall, job.key):
+            job.place.leave()
+            prompt = job.prompt if kept["context"] == job.context else call.compose(kept["context"])
+            try:
+                return await asyncio.to_thread(accept, call, prompt, kept["text"], kept["finish"])
+            except BadReply as bad:
+                job.attempt, job.reason = kept["attempt"] + 1, str(bad)
+        attempts = wrong_answers = 0
+        while attempts < ATTEMPTS and wrong_answers < WRONG_ANSWERS:
+            reply = await self._courier.deliver(job)
+            job.place.leave()
+            try:
+                return await asyncio.to_thread(accept, call, job.prompt, reply.text, reply.finish)
+            except BadReply as bad:
+                attempts += 1
+                wrong_answers += not isinstance(bad, Unusable)
+                job.attempt, job.reason = job.attempt + 1, str(bad)
+        raise CallFailed(f"No usable reply in {attempts} attempts. {job.reason}")
+
+    async def _server(self, for_judge: bool) -> Server:
+        judge = self._judge_model if for_judge and self._judge_model != self._model else None
+        if bool(judge) not in self._servers:
+            async with self._opening:
+                if bool(judge) not in self._servers:
+                    await self._open(judge)
+        return self._servers[bool(judge)]
+
+    async def _open(self, judge: str | None) -> None:
+        model, budget = judge or self._model, self._exchange.budget
+        server = await asyncio.to_thread(
+            open_server, model, self._base_url, self._send_key, self._journal, bool(budget.max_cost)
+        )
+        if not self._servers:
+            for usage in (await self._exchange.on_disk(self._journal.usage)).values():
+                budget.spend(usage if usage.cost else server.priced(usage))  # unpriced before there was a cap
+        self._servers[bool(judge)] = server
+        if server.saved:
+            self._gate.scouted()
+
+
+def accept(call: Call[T], prompt: Prompt, text: str, finish: Finish) -> T:
+    return call.read(read_reply(text, finish, call.shape), prompt)

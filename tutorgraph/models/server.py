@@ -1,0 +1,92 @@
+"""One model at one address, and what the thread has learned about it."""
+
+import math
+import os
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from tutorgraph.checkpoints.journal import Journal, Usage
+from tutorgraph.errors import InputError
+from tutorgraph.models.address import LOOPBACK
+from tutorgraph.models.dialect import Dialect
+from tutorgraph.models.prices import Price, price_of
+from tutorgraph.models.window import Window
+from tutorgraph.models.wire import Client
+from tutorgraph.state.shape import Json
+from tutorgraph.text import digest
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+SILENCE_S = 600
+
+
+def model_name(model: "str | BaseChatModel") -> str:
+    if isinstance(model, str):
+        return model
+    names = (getattr(model, field, None) for field in ("model_name", "model", "model_id", "deployment_name"))
+    return next((name for name in names if name and isinstance(name, str)), type(model).__name__)
+
+
+@dataclass
+class Server:
+    client: Client
+    price: Price | None
+    dialect: Dialect
+    window: Window
+    silence_s: float  # how long it may answer nobody
+    saved: Json | None  # what the journal holds of it
+
+    def __str__(self) -> str:
+        return f"{self.client.name} at {self.client.address}" if self.client.address else self.client.name
+
+    def learn(self, **changes: Any) -> None:
+        self.dialect = replace(self.dialect, **changes)
+
+    def priced(self, usage: Usage) -> Usage:
+        return replace(usage, cost=self.price(usage)) if self.price else usage
+
+    def news(self) -> tuple[str, Json] | None:
+        """A journal entry, if anything was learned since the last."""
+        known = {"dialect": asdict(self.dialect), "window": asdict(self.window)}
+        if known == self.saved:
+            return None
+        self.saved = known
+        return journal_key(self.client), known
+
+
+def open_server(
+    model: "str | BaseChatModel", base_url: str | None, send_key: bool, journal: Journal, money_cap: bool
+) -> Server:
+    """Blocks: it imports, and reads certificates and the journal."""
+    client: Client
+    if isinstance(model, str):
+        from tutorgraph.models.http_client import HttpClient
+
+        client = HttpClient(model, base_url, send_key)
+    else:
+        from tutorgraph.models.host_client import HostClient
+
+        client = HostClient(model_name(model), model)
+    saved = journal.recall(journal_key(client))
+    dialect, window = (Dialect(**saved["dialect"]), Window(**saved["window"])) if saved else (Dialect(), Window())
+    if size := setting("TUTORGRAPH_CONTEXT", "the model's context in tokens", 2048):
+        window = Window(size=int(size), densest=window.densest)
+    silence = setting("TUTORGRAPH_TIMEOUT", "the seconds that a model server may stay silent", 0.1)
+    # The price list takes a fifth of a second to load, and a model on this machine is seldom on it.
+    local = urlsplit(client.address or "").hostname in LOOPBACK
+    price = price_of(client.name, client.address, listed=money_cap or not local)
+    return Server(client, price, dialect, window, silence or SILENCE_S, saved)
+
+
+def journal_key(client: Client) -> str:
+    return f"server-{digest(client.name, client.address)}"
+
+
+def setting(name: str, meaning: str, least: float) -> float | None:
+    if not (text := os.environ.get(name)):
+        return None
+    if not text.replace(".", "", 1).isdecimal() or not least <= float(text) < math.inf:
+        raise InputError(f"{name} is {text!r}. Set it to {meaning}, as a number of at least {least}.")
+    return float(text)
