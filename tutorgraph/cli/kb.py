@@ -65,13 +65,13 @@ def search(args: Namespace) -> Result:
     if args.k < 1:
         raise InputError(f"-k must be 1 or more, not {args.k}.")
     with closing(Library([kb_index(args.name)])) as library:
-        hits = library.scored(args.query, args.k)
+        hits = [(hit, library.excerpt(hit), score) for hit, score in library.scored(args.query, args.k)]
     found, shown = [], []
-    for number, (hit, score) in enumerate(hits, 1):
+    for number, (hit, text, score) in enumerate(hits, 1):
         place = {"source": hit.source, "page": hit.page, "headings": list(hit.headings)}
-        found.append({**place, "id": hit.id, "text": hit.text, "score": round(score, 6)})
+        found.append({**place, "id": hit.id, "text": text, "score": round(score, 6)})
         where = [hit.source, f"page {hit.page}" if hit.page else "", " > ".join(hit.headings[-2:])]
-        shown.append(f"{number}. {', '.join(filter(None, where))} ({score:.2f})\n{hit.text}")
+        shown.append(f"{number}. {', '.join(filter(None, where))} ({score:.2f})\n{text}")
     return found, "\n\n".join(shown) or "No passage holds those words.", 0
 
 

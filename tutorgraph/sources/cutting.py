@@ -77,8 +77,13 @@ def sections(parts: list[Part]) -> Iterator[tuple[tuple[str, ...], list[Part]]]:
             body = [replace(part, kind="exercise") for part in body]
         elif "definition" in kinds:
             body = [entry for part in body for entry in glossary_entries(part)]
-        childless = end == len(parts) or (bool(above) and parts[end].level <= above[-1][0].level)
-        if number and childless and not kinds and not any(part.text for part in body):
+        after = parts[end] if end < len(parts) else Part("")
+        if (
+            number
+            and (after.level <= heading.level or after.page != heading.page)
+            and not kinds
+            and not any(part.text for part in body)
+        ):
             body = [Part(above[-1][0].text, page=above[-1][0].page), *body]  # all that a title slide says
         yield tuple(part.text for part, _ in above), body
 
@@ -123,7 +128,13 @@ def cut_lines(text: str) -> list[str]:
 
 
 def size(text: str) -> int:
-    return max(count_words(text), len(text) // 12)
+    """About the number of words. Spaces are counted, which is many times quicker than finding the words."""
+    spaced = text.count(" ") + 1
+    return (
+        max(count_words(text) if len(text.encode(errors="replace")) > 1.3 * len(text) else spaced, len(text) // 12)
+        if text
+        else 0
+    )
 
 
 def packed(parts: list[Part], fewest: int = FEWEST_WORDS) -> list[list[Part]]:

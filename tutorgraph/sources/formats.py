@@ -3,10 +3,10 @@
 from dataclasses import replace
 from importlib import import_module
 
-from tutorgraph.sources.cutting import cut_passages, section_kind
+from tutorgraph.sources.cutting import cut_passages, section_kind, size
 from tutorgraph.sources.parts import Draft, Reading, Unreadable, Upload
 from tutorgraph.state.passages import Source
-from tutorgraph.text import count_words, detect_language
+from tutorgraph.text import detect_language
 
 # Named, not imported, so that a folder of Markdown does not wait for the PDF library to load.
 READERS = {
@@ -41,5 +41,5 @@ def parse(upload: Upload) -> Reading:
     first = next((part.text for part in draft.parts[:3] if part.level and not section_kind(part.text)), "")
     sample = " ".join(passage.text[:300] for passage in passages[:: len(passages) // 10 + 1])
     source = Source("", draft.title or first, draft.authors, draft.year, draft.doi, detect_language(sample))
-    words = sum(count_words(passage.text) for passage in passages)
+    words = sum(size(passage.text) for passage in passages)
     return Reading(replace(source, words=words), passages, draft.note, upload.linked)

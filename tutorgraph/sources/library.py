@@ -1,6 +1,7 @@
 """Several indexes as one."""
 
 import json
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +23,9 @@ from tutorgraph.state.passages import Passage, Source
 
 EXERCISE_WEIGHT = 0.3  # a question repeats a query's words, but is no evidence
 MOST_HEADINGS = 60
+EMPHASIS = re.compile(
+    r"(?P<kept>```(?s:.*?)```|`[^`\n]+`|\$[^$\n]*[\\^_][^$\n]*\$|\\.)|(\*{1,3})(?P<inner>[^*\s][^*\n]*)\2"
+)
 Hit = tuple[Passage, float]
 
 
@@ -77,6 +81,15 @@ class Library:
                 return []
             shelf, number, _ = self.catalogue[source]
             return list(shelf.select("document", [number]).values())
+
+    def excerpt(self, passage: Passage) -> str:
+        """The passage as it stands in its file: after the headings that open there, and without marks of emphasis."""
+        with self.opened():
+            shelf, number, _ = self.catalogue.get(passage.source, (None, 0, None))
+            before = shelf.headings_before(number, passage.position) if shelf else []
+        opening = [h for n, h in enumerate(passage.headings, 1) if list(passage.headings[:n]) != before[:n]]
+        text = EMPHASIS.sub(lambda match: match["kept"] or match["inner"], passage.text)
+        return "\n\n".join([*(heading for heading in opening if heading != text), text])
 
     def outline(self, source: str) -> list[str]:
         """The two outer levels of headings below the title, or one if those are too many."""

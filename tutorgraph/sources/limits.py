@@ -15,7 +15,7 @@ TIMEOUT_VARIABLE = "TUTORGRAPH_READ_TIMEOUT"
 
 
 def patience(size: int = 0) -> float:
-    """Seconds that a parser may spend on a file of this size, or on one page of a PDF."""
+    """Seconds that a parser may spend on a file of this size, or on ten pages of a PDF."""
     chosen = os.environ.get(TIMEOUT_VARIABLE)
     try:
         seconds = float(chosen) if chosen else 30 + size / 100_000

@@ -21,7 +21,7 @@ class KnowledgeBaseRetriever(BaseRetriever):
     ) -> list[Document]:
         return [
             Document(
-                hit.text,
+                self.library.excerpt(hit),
                 id=hit.id,
                 metadata={"source": hit.source, "page": hit.page, "headings": list(hit.headings), "score": score},
             )

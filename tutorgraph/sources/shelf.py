@@ -64,6 +64,11 @@ class Shelf:
     def vectors(self) -> Matrix:
         return load_vectors(self.database, len(self.lengths))
 
+    def headings_before(self, document: int, position: int) -> list[str]:
+        query = "SELECT headings FROM passages WHERE document = ? AND position = ?"
+        found = self.database.execute(query, [document, position - 1]).fetchone()
+        return list(json.loads(found[0])) if found else []
+
     def select(self, column: str, values: list[int] | list[str]) -> dict[int, Passage]:
         """By row, the passages that have one of these values, in reading order."""
         query = f"SELECT {COLUMNS} FROM passages WHERE {column} IN (SELECT value FROM json_each(?))"

@@ -17,9 +17,10 @@ FORMULA = re.compile(
       |(?<!\\)\$(?P<inline>(?:[^$\\\n]|\\.|\n(?!\s*\n)){1,800})\$""",
     re.VERBOSE | re.DOTALL,
 )
-LIGATURE = re.compile("[\ufb00-\ufb06\u2f00-\u2fdf]")  # and the radicals that some fonts give for Chinese characters
+LIGATURE = re.compile("[ſ\ufb00-\ufb06\u2f00-\u2fdf]")  # and the radicals that some fonts give for Chinese characters
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
-WRAPPED_WIDE = re.compile(rf"(?<=[{WIDE}]) ?\n ?|\n ?(?=[{WIDE}])")
+WRAPPED_WIDE = re.compile(rf"\n(?:(?<=[{WIDE}]\n)|(?=[{WIDE}]))")
+WIDE_CHARACTER = re.compile(f"[{WIDE}]")
 EMPHASIS_MARK = re.compile(r"\*(?=\S)|(?<=\S)\*|(?<!\w)_(?=\w)|`")
 BLOCK_MARK = re.compile(r"^(?=#{1,6} |>|[-=~]{3,})")
 RAISED = dict(zip("0123456789+-−–=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ", strict=True))
@@ -87,13 +88,15 @@ def tidy(text: str) -> str:
     text = INVISIBLE.sub("", text)
     if not text.isascii():
         text = LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), unicodedata.normalize("NFC", text))
-        text = WRAPPED_WIDE.sub("", re.sub(r"[ \t]+", " ", text))
+        text = WRAPPED_WIDE.sub(
+            "", "\n".join(map(str.strip, text.split("\n"))) if WIDE_CHARACTER.search(text) else text
+        )
     return " ".join(text.split())
 
 
 def literal(text: str) -> str:
     """Plain text that Markdown must not take for markup. As little as possible is escaped, for the sake of quotes."""
-    if len(EMPHASIS_MARK.findall(text)) > 1:
+    if sum(map(text.count, "*_`")) > 1 and len(EMPHASIS_MARK.findall(text)) > 1:
         text = EMPHASIS_MARK.sub(lambda match: "\\" + match[0], text)
     return text.replace("](", "] (").replace("[^", "[\\^")
 

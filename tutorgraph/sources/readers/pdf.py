@@ -60,12 +60,13 @@ def opened(data: bytes) -> pypdfium2.PdfDocument:
 
 def read_page(document: pypdfium2.PdfDocument, index: int) -> tuple[list[Line], str]:
     """The lines, and what was wrong if there are none: "scanned", "illegible" or "damaged"."""
-    restart_watchdog()
+    if index % 10 == 0:
+        restart_watchdog()
     try:
         with closing(document[index]) as page, closing(page.get_textpage()) as textpage:
             lines = page_lines(textpage.raw, page.get_rotation())
             text = "".join(line.text for line in lines)
-            garbled = len(re.findall("[\x00-\x1f\ue000-\uf8ff\ufffd]", text)) > max(10, len(text) / 3)
+            garbled = len(re.findall("[\x00-\x1f\ue010-\uf8ff\ufffd]", text)) > max(10, len(text) / 3)
             if not garbled and (len(text) > 80 or not is_picture(page, bool(text))):
                 return lines, ""
             if not ocr.is_installed():

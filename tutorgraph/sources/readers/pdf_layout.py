@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tutorgraph.sources.cutting import section_kind
-from tutorgraph.sources.readers.pdf_lines import BREAK_HYPHEN, Line
+from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN
+from tutorgraph.sources.readers.pdf_lines import Line
+from tutorgraph.sources.readers.pdf_scripts import UP
 
 CAPTION = re.compile(
     r"(?:(Figure|Fig\.|Abbildung|图)|Table|Tabelle|Algorithm|表)\s*[A-Z]?\d+(?:[.-]\d+)*(?:[:：|]|\.?\s+(?![a-z(]))"
@@ -25,7 +27,9 @@ IMPRINT = re.compile(
     r"|^\W*(?:Corresponding author|Equal contribution|Correspondence|E-?mail|Received:? \d)|\w@\w+\.",
     re.IGNORECASE,
 )
-ENDED = re.compile(r"[.!?。！？:：□∎][\"”’)]?[⁰-⁹¹²³]*$")
+ENDED = re.compile(r"[.!?。！？:：□∎][\"”’)]?(?:\ue00a.)*$")
+FOOTNOTE_MARK = re.compile(f"(?:{UP}[\\d∗*†‡§])+|[∗*†‡§]")
+ALGORITHM = re.compile(r"Algorithm \d+(?:[:.]| [A-Z]|$)")
 
 
 @dataclass
@@ -41,6 +45,10 @@ class Block:
     @property
     def size(self) -> float:
         return max(self.lines, key=lambda line: len(line.text)).size
+
+
+def has_ended(line: Line) -> bool:
+    return ENDED.search(line.text[-12:]) is not None
 
 
 def body_size(pages: list[list[Line]]) -> float:
@@ -66,6 +74,7 @@ def without_running_heads(pages: list[list[Line]], body: float) -> list[list[Lin
             id(line)
             for line in margin
             if re.fullmatch(r"(?i)[-–—\s]*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–—\s]*", line.text)
+            or (line.size < 0.95 * body and len(line.cells) == 2 and any(cell.text.isdecimal() for cell in line.cells))
             or (counts[key(line)] >= enough and line.size < 1.15 * body and len(lines) > len(margin))
         }
         kept.append([line for line in lines if id(line) not in gone])
@@ -112,38 +121,57 @@ def page_blocks(lines: list[Line], page: int, body: float) -> list[Block]:
     leading = max((step for step in steps if 0.9 < step < 2.6 and steps[step] > 2), key=steps.__getitem__, default=1.25)
     blocks: list[Block] = []
     for place, line in enumerate(lines):
-        if blocks and not starts_block(blocks[-1].lines, line, lines[max(0, place - 4) : place + 4], leading):
+        if ALGORITHM.match(line.text) and (line.bold or line.lead):
+            blocks.append(Block([line], page, "code"))
+        elif blocks and (
+            in_same_box(blocks[-1].lines[-1], line)
+            if blocks[-1].role == "code"
+            else not starts_block(blocks[-1].lines, line, lines[max(0, place - 4) : place + 4], leading, body)
+        ):
             blocks[-1].lines.append(line)
         else:
             blocks.append(Block([line], page))
     for block in blocks:
-        block.role = role(block, lines, body)
+        block.role = role(block, lines, body) if block.role == "text" else block.role
     return [block for block in without_figure_labels(joined_rows(blocks)) if not is_imprint(block, body)]
 
 
-def starts_block(block: list[Line], line: Line, near: list[Line], leading: float) -> bool:
+def in_same_box(last: Line, line: Line) -> bool:
+    step = (last.y - line.y) / (max(last.size, line.size) or 1)
+    return -2 < step < 2 or (
+        bool(re.match(r"\d+:? |end\b|return\b", line.text)) and not line.text.isupper() and 0 < step < 4
+    )
+
+
+def starts_block(block: list[Line], line: Line, near: list[Line], leading: float, body: float) -> bool:
     last = block[-1]
     step = (last.y - line.y) / (max(last.size, line.size) or 1)
-    if min(words(last), words(line)) and abs(last.size - line.size) > 0.07 * line.size:
+    if abs(last.size - line.size) > 0.07 * line.size and words(last) and words(line):
         return True
-    if step > leading + (0.25 if ENDED.search(last.text) or last.bold else 0.45) or step < -0.7:
+    if step < -0.7 or (step > leading + 0.25 and (step > leading + 0.45 or last.bold or has_ended(last))):
         return not (last.mono and line.mono and 0 < step < 2.2 * leading)
+    if line.size < 0.93 * body and FOOTNOTE_MARK.match(line.text):
+        return True
+    if line.size > 1.3 * body and line.size == last.size:
+        return bool(NUMBERED.match(line.text))
     if last.text.endswith(BREAK_HYPHEN) or (last.mono and line.mono) or (len(last.cells) > 1 and line.cells):
         return False
     if (last.bold and len(block) < 4 and not line.bold and not line.lead and not STATEMENT.match(block[0].text)) or (
         line.bold and not last.bold and words(line)
     ):
         return True
+    if line.text[0].islower():
+        return False
     column = [other for other in near if other.left < last.right and other.right > last.left]
     right = max((other.right for other in column), default=last.right)
     # A line is the last of its paragraph if the next word would have fitted on it.
     fitted = right - last.right > (min(len(line.text.split()[0]), 14) * 0.6 + 1) * line.size
     if ITEM.match(line.text):
-        return fitted or bool(ENDED.search(last.text) or ITEM.match(block[0].text) or not line.text[0].isalnum())
+        return fitted or bool(has_ended(last) or ITEM.match(block[0].text) or not line.text[0].isalnum())
     if last.bold and line.bold:
         return bool(NUMBERED.match(line.text))
     indented = line.left - last.left > 0.8 * line.size and not (len(block) == 1 and ITEM.match(last.text))
-    return bool(ENDED.search(last.text)) and (fitted or indented) and not line.text[0].islower()
+    return (fitted or indented) and has_ended(last)
 
 
 def role(block: Block, lines: list[Line], body: float) -> str:
@@ -152,18 +180,27 @@ def role(block: Block, lines: list[Line], body: float) -> str:
         return "caption"
     if all(line.mono for line in block.lines) and not all(line.mono for line in lines):
         return "code"
+    if len(text) < 200 and len(block.lines) < 4 and is_heading(block, body):
+        return "heading"
+    last = block.lines[-1]
+    marked = FOOTNOTE_MARK.match(text) or (words(block.lines[0]) > 4 and not last.cells)
+    below = (line for line in lines if line.y < last.y and line.left < last.right and line.right > last.left)
+    return "footnote" if size < 0.93 * body and marked and all(line.size < 0.93 * body for line in below) else "text"
+
+
+def is_heading(block: Block, body: float) -> bool:
+    text, size = block.text, block.size
     named = section_kind(text) or text.lower() == "abstract"
     prominent = size > 1.14 * body or (all(line.bold for line in block.lines) and size > 0.93 * body)
     capitals = text.isupper() and NUMBERED.match(text) and size > 0.75 * body
-    short = len(block.lines) < 4 and len(text) < (200 if size > 1.14 * body else 110) and not STATEMENT.match(text)
+    short = (size > 1.14 * body or len(text) < 110) and not STATEMENT.match(text)
     worded = 2 * len(re.findall(r"[^\W\d_]", text)) > len(text) and re.search(r"[^\W\d_]{3}|[一-鿿]{2}", text)
-    sentence = re.search(r"[.,;。，；=]$| = ", text) or (ITEM.match(text) and not NUMBERED.match(text))
-    if named or (short and worded and not sentence and (prominent or capitals) and len(block.lines[0].cells) < 3):
-        return "heading"
-    last = block.lines[-1]
-    below = [line for line in lines if line.y < last.y and line.left < last.right and line.right > last.left]
-    marked = re.match(r"[\d⁰-⁹¹²³∗*†‡§]", text) or IMPRINT.search(text)
-    return "footnote" if marked and size < 0.93 * body and all(line.size < 0.93 * body for line in below) else "text"
+    sentence = re.search(r"[.,;。，；=]$| = |^(?:\d+ )?(?:end|else|then|while|for(?:each)?|if|return)\b", text) or (
+        ITEM.match(text) and not NUMBERED.match(text)
+    )
+    subsection = re.match(r"\d+(?:\.\d+)+ [A-Z]", text) and block.lines[0].bold and len(block.lines) < 3
+    looks_it = short and worded and not sentence and (prominent or capitals) and len(block.lines[0].cells) < 3
+    return bool(named or subsection or looks_it)
 
 
 def is_imprint(block: Block, body: float) -> bool:
@@ -204,5 +241,5 @@ def without_figure_labels(blocks: list[Block]) -> list[Block]:
 def is_label(block: Block, caption: Block) -> bool:
     if block.role in ("caption", "footnote") or (block.role == "heading" and NUMBERED.match(block.text)):
         return False
-    prose = max(map(words, block.lines)) > 5 or (ENDED.search(block.text) and words(block.lines[-1]))
+    prose = max(map(words, block.lines)) > 5 or (has_ended(block.lines[-1]) and words(block.lines[-1]))
     return not prose or block.size < 0.8 * caption.size or bool(re.match(r"\([a-h]\)", block.text))

@@ -6,14 +6,16 @@ from collections import Counter
 from tutorgraph.sources.cutting import section_kind
 from tutorgraph.sources.parts import Part
 from tutorgraph.sources.readers.inline import fenced, finished, literal, pipe_table, tidy
-from tutorgraph.sources.readers.pdf_layout import CAPTION, ENDED, ITEM, NUMBERED, Block, words
-from tutorgraph.sources.readers.pdf_lines import BREAK_HYPHEN
+from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN
+from tutorgraph.sources.readers.pdf_layout import CAPTION, FOOTNOTE_MARK, ITEM, NUMBERED, Block, has_ended, words
+from tutorgraph.sources.readers.pdf_lines import Line
+from tutorgraph.sources.readers.pdf_scripts import DOWN, UP, written
 
-BROKEN_WORD = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)(?:{BREAK_HYPHEN}\n?|-\n)([^\W\d_]+)")
+BREAK = re.compile(rf"(?:{BREAK_HYPHEN}\n?|-\n)(?=([^\W\d_]+))")
 JOINING_PREFIXES = {"self", "well", "non", "semi", "cross", "high", "low", "two", "three", "one", "so", "real", "ill"}
 SMALL_WORDS = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "via", "with"}
 NOT_A_NAME = re.compile(
-    r"(?i)universi|institut|department|dept|school|college|cent(?:er|re)|labor|faculty|research|science|statisti|math"
+    r"(?i)universi|institut|department|dept|school|college|cent(?:er|re)|labor|faculty|research|science|statisti|mathemat"
     r"|engineer|techn|comput|academy|inc\b|ltd|gmbh|group|seminar|lecture|chapter|@|\d{3}|\b(?:usa|uk|for|of|the|eth)\b"
 )
 NAME = re.compile(r"(?:(?:[A-ZÀ-Þ][^\W\d_]*(?:['’-][^\W\d_]+)*\.?|van|von|der|den|de|da|di|la) ?){2,4}")
@@ -24,33 +26,35 @@ class Spelling:
 
     def __init__(self, blocks: list[Block]) -> None:
         text = " ".join(block.text for block in blocks if block.role != "heading")
-        self.written = Counter(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)*", text))
+        self.written = Counter(word.strip(".,;:()") for word in text.split())
         self.words = {word.lower() for word in self.written}
         self.pairs = {pair for word in self.words if "-" in word for pair in re.findall(r"(?=\b(\w+-\w+))", word)}
-        self.acronyms = {word.upper(): word for word in self.written if re.search("[A-Z].*[A-Z]", word)}
+        self.acronyms = {word.upper(): word for word in self.written if not word[1:].islower() and word.isalpha()}
 
     def unbroken(self, text: str) -> str:
         def mend(match: re.Match[str]) -> str:
-            head, tail = match.groups()
-            first, second = head.lower(), tail.lower()
-            compound = (
-                f"{first}-{second}" in self.pairs or first in JOINING_PREFIXES or tail[0].isupper() != head.isupper()
+            head = re.split(r"[\W\d_]", text[max(0, match.start() - 30) : match.start()])[-1]
+            first, second = head.lower(), match[1].lower()
+            compound = f"{first}-{second}" in self.pairs or (
+                second in self.words
+                and (first in JOINING_PREFIXES or (first in self.words and len(first) > 2 and len(second) > 5))
             )
-            return f"{head}-{tail}" if compound and first + second not in self.words else head + tail
+            compound = compound or len(head) < 2 or match[1][0].isupper() != head.isupper()
+            return "-" if compound and first + second not in self.words else ""
 
-        if BREAK_HYPHEN in text or "-\n" in text:
-            text = re.sub(f"{BREAK_HYPHEN}\n?", "-", BROKEN_WORD.sub(mend, text))
-        return text
+        return re.sub(f"{BREAK_HYPHEN}\n?", "-", BREAK.sub(mend, text))
 
     def heading(self, block: Block) -> str:
-        text = tidy(self.unbroken("\n".join(line.text for line in block.lines)))
+        text = tidy(re.sub(f"{UP}[∗*†]|[{UP}{DOWN}]", "", self.unbroken("\n".join(line.text for line in block.lines))))
         if number := NUMBERED.match(text):
             text = text[number.end() :] if number[1] and (number[1] != "A" or text.isupper()) else text
-        if not text.isupper():
+        if re.search("[a-z]{2}", text) or not re.search("[A-Z]{4}", text):
             return text
 
         def cased(match: re.Match[str]) -> str:
             word = match[0]
+            if not word.isupper():
+                return word
             if word in self.acronyms and self.written[self.acronyms[word]] > self.written[word.lower()]:
                 return self.acronyms[word]
             return word.lower() if match.start() and word.lower() in SMALL_WORDS else word.capitalize()
@@ -80,7 +84,9 @@ def authors(blocks: list[Block]) -> list[str]:
         if (line.size, line.bold or bool(line.lead)) == (lines[0].size, lines[0].bold or bool(lines[0].lead)):
             for cell in line.cells or [line]:
                 pieces = (
-                    [] if NOT_A_NAME.search(cell.text) else re.split(r"[,;&·\d⁰-⁹¹²³∗*†‡§]|\band\b", tidy(cell.text))
+                    []
+                    if NOT_A_NAME.search(cell.text)
+                    else re.split(r"[,;&·\d()\ue00a\ue00b∗*†‡§]|\band\b", tidy(cell.text))
                 )
                 found += [piece.strip() for piece in pieces if NAME.fullmatch(piece.strip())]
     return found
@@ -98,15 +104,36 @@ def flowed(blocks: list[Block]) -> list[Block]:
             if last.lines[-1].text.endswith(BREAK_HYPHEN):
                 rest, _, block.lines[0].text = block.lines[0].text.partition(" ")
                 last.lines[-1].text += rest
-        done.append(block)
+        done.insert(place_of(block, done), block)
         if block.role in ("text", "heading"):
             last = block if block.role == "text" else None
     return done
 
 
+def place_of(block: Block, done: list[Block]) -> int:
+    """A footnote goes after the paragraph that bears its mark, and before one that runs on to the next page."""
+    if block.role not in ("footnote", "caption"):
+        return len(done)
+    mark = FOOTNOTE_MARK.match(block.text)
+    for place in range(len(done) - 1, -1, -1):
+        if done[place].page != block.page:
+            break
+        if done[place].role == "text" and (
+            not mark or re.search(f"[a-z.,)]{re.escape(mark[0])}(?!{UP})", done[place].text)
+        ):
+            if not has_ended(done[place].lines[-1]) and place and done[place - 1].page == block.page:
+                return place
+            return next(
+                (n for n in range(place + 1, len(done)) if done[n].role not in ("footnote", "caption")), len(done)
+            )
+    return len(done)
+
+
 def runs_on(last: Block, block: Block) -> bool:
     end, start = last.lines[-1], block.lines[0]
-    if ENDED.search(end.text) or ITEM.match(start.text) or start.lead or start.bold:
+    if re.fullmatch(r"[\W\d]{0,4}\([A-Z\d][\d.]*[a-z]?\)", block.text):  # an equation's number
+        return True
+    if has_ended(end) or ITEM.match(start.text) or start.lead or start.bold:
         return False
     if min(words(end), words(start)) > 2 and abs(last.size - block.size) > 0.07 * block.size:
         return False
@@ -116,7 +143,7 @@ def runs_on(last: Block, block: Block) -> bool:
 
 def is_formula(block: Block) -> bool:
     return 3 * len("".join(re.findall(r"[a-z]{4,}|[一-鿿]", block.text))) < len(block.text) and bool(
-        re.search("[=≤≥∈∑∏∫+−]", block.text)
+        re.search(f"[=≤≥∈∑∏∫+−|{UP}{DOWN}]", block.text)
     )
 
 
@@ -146,12 +173,11 @@ def block_parts(blocks: list[Block], spelling: Spelling) -> list[Part]:
         if block.role == "heading":
             parts.append(Part(finished(literal(spelling.heading(block))), levels[id(block)] + 1, block.page))
         elif block.role == "table":
-            rows = [[finished(literal(cell.text)) for cell in line.cells or [line]] for line in block.lines]
-            parts.append(Part(pipe_table(rows), page=block.page, whole=True))
+            parts.append(Part(pipe_table(grid(block.lines)), page=block.page, whole=True))
         elif block.role == "code":
             margin = min(line.left for line in block.lines)
             lines = [" " * round((line.left - margin) / (0.6 * line.size or 1)) + line.text for line in block.lines]
-            parts.append(Part(fenced("\n".join(lines)), page=block.page, whole=True))
+            parts.append(Part(fenced(written("\n".join(lines), in_code=True)), page=block.page, whole=True))
         elif (text := paragraph(block, spelling)) and not re.search(r"(?:\. ?){6,}\d+", text):  # a table of contents
             if (
                 parts
@@ -166,6 +192,19 @@ def block_parts(blocks: list[Block], spelling: Spelling) -> list[Part]:
     return parts
 
 
+def grid(lines: list[Line]) -> list[list[str]]:
+    """Each cell under the nearest column of the fullest row, since empty and merged cells leave no trace."""
+    columns = max((line.cells for line in lines), key=len)
+    rows = []
+    for line in lines:
+        row = [""] * len(columns)
+        for cell in line.cells or [line]:
+            overlaps = [min(cell.right, column.right) - max(cell.left, column.left) for column in columns]
+            row[overlaps.index(max(overlaps)) if line.cells else 0] += f" {cell.text}"
+        rows.append([finished(literal(written(text))) for text in row])
+    return rows
+
+
 def is_item(text: str) -> bool:
     return re.match(r"- |\d+\. ", text) is not None
 
@@ -174,12 +213,10 @@ def paragraph(block: Block, spelling: Spelling) -> str:
     text = spelling.unbroken("\n".join(line.text for line in block.lines))
     if not re.search(r"[^\W\d_]{2}|\d", text):
         return ""
-    if block.role == "footnote":
-        text = re.sub(r"^[\d⁰-⁹¹²³∗*†‡§]{1,2} ?", "", text)
     marker = ""
     lead = len(block.lines[0].text) if block.lines[0].bold and len(block.lines) > 1 else block.lines[0].lead
     if (item := ITEM.match(text)) and (item[1] or item[2]):
         marker, text, lead = "- " if item[1] else f"{item[2]}. ", text[item.end() :], lead - item.end()
     if lead > 3 and text[lead : lead + 1].isspace() and not CAPTION.match(text):
-        return marker + finished(f"**{literal(text[:lead])}**{literal(text[lead:])}")
-    return marker + finished(literal(text))
+        return marker + finished(f"**{literal(written(text[:lead]))}**{literal(written(text[lead:]))}")
+    return marker + finished(literal(written(text)))

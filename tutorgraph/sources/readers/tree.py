@@ -37,6 +37,8 @@ UNSEEN = {"script", "style", "head", "nav", "template", "noscript", "iframe", "s
 UNSEEN |= {"video", "audio", "object", "rp", "rt", "cnx-pi"}
 EMPHASIS = {"strong": "**", "b": "**", "dfn": "**", "em": "*", "i": "*"}
 PLACEHOLDER_LINK = re.compile(r"\[(?:link|ref|\?+)\]|\?\?|")
+INVITATION = re.compile(r"(?:Visit|Click|Watch|Read|Check out|Go to) (?:on )?(?:this|the following) $|Click $")
+VERSE_BREAK = hidden("  \n")
 MAX_SPAN = 50
 
 
@@ -62,7 +64,19 @@ class Tree:
         self.targets = {node.get("id"): str(node.tag) for node in root.xpath("//*[@id]")}
 
     def parts(self) -> list[Part]:
-        return list(self.contents(self.root))
+        parts: list[Part] = []
+        for part in self.contents(self.root):
+            # Converters end a paragraph after inline MathML, in the middle of a sentence.
+            last = parts[-1] if parts else Part("")
+            if (
+                last.text.endswith("$")
+                and not (last.whole or last.level or part.level)
+                and re.match("[a-z,.]", part.text)
+            ):
+                last.text += " " * part.text[0].isalpha() + part.text
+            else:
+                parts.append(part)
+        return parts
 
     def contents(self, node: HtmlElement) -> Iterator[Part]:
         run, pictures = [self.words(node.text)], list[HtmlElement]()
@@ -78,7 +92,7 @@ class Tree:
         yield from self.paragraph(run, pictures)
 
     def paragraph(self, run: list[str], pictures: list[HtmlElement]) -> Iterator[Part]:
-        if text := "".join(run).strip():
+        if text := VERSE_BREAK.join(filter(None, map(str.strip, "".join(run).split(VERSE_BREAK)))):
             yield from paragraphs(worded(text))
         for picture in pictures:
             if asset := self.pictures(picture.get("src", "")):
@@ -158,7 +172,7 @@ class Tree:
             yield Part(pipe_table(cells), whole=True)
 
     def line(self, node: HtmlElement) -> str:
-        return finished(worded(self.inside(node))).replace("$$", "$")
+        return finished(worded(self.inside(node).replace(VERSE_BREAK, " "))).replace("$$", "$")
 
     def inside(self, node: HtmlElement) -> str:
         return self.words(node.text) + "".join(self.inline(child) + self.words(child.tail) for child in node)
@@ -189,6 +203,8 @@ class Tree:
             target = node.get("href", "").rpartition("#")[2]
             kinds = {"img": "figure", "figure": "figure", "table": "table"}
             return reference(target, kinds.get(self.targets.get(target, ""), ""))
+        if tag == "br" and (node.xpath("following-sibling::br[1]") or node.xpath("preceding-sibling::br[1]")):
+            return VERSE_BREAK
         if tag == "q":
             return f"“{text}”"
         return f"\n{text}\n" if tag in BLOCKS or tag == "br" else text
@@ -198,6 +214,8 @@ def is_signpost(node: HtmlElement) -> bool:
     """A paragraph or list of links and nothing else, which leads somewhere but says nothing."""
     if node.tag not in ("p", "ul", "ol") or not (links := node.xpath(".//a[@href]")):
         return False
+    if INVITATION.match(node.text or "") and len(node.text_content()) < 400:
+        return True
     linked = sum(len(re.findall(r"\w", link.text_content())) for link in links)
     return 0 < linked == len(re.findall(r"\w", node.text_content()))
 
