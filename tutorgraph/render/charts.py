@@ -170,6 +170,8 @@ def y_range(plot: Plot, trees: list[Tree]) -> tuple[float, float]:
 
     if not (start := extent({})):
         raise ValueError("No curve has a finite value in the range.")
-    ends = start + [y for slider in plot.sliders for end in (slider.min, slider.max) for y in extent({slider.name: end})]
+    ends = start + [
+        y for slider in plot.sliders for end in (slider.min, slider.max) for y in extent({slider.name: end})
+    ]
     room = (start[1] - start[0]) * 0.75 or math.inf
     return max(min(ends), start[0] - room), min(max(ends), start[1] + room)

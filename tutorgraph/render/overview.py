@@ -28,7 +28,13 @@ def overview_chapter(book: Book) -> Chapter:
 
 def generated(kind: BlockType, role: str, title: str, markdown: str) -> Block:
     return Block(
-        id=f"{OVERVIEW}-{role}", type=kind, role=role, title=title, markdown=markdown, status="ready", origin="generated"
+        id=f"{OVERVIEW}-{role}",
+        type=kind,
+        role=role,
+        title=title,
+        markdown=markdown,
+        status="ready",
+        origin="generated",
     )
 
 

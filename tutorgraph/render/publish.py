@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tutorgraph.render.folder import read_manifest, write_files
 from tutorgraph.render.markdown import document_markdown
+from tutorgraph.render.site import Site
 from tutorgraph.state.document import Book, Report
 
 WRITING = threading.Lock()
@@ -24,9 +25,15 @@ def publish_file(out: Path, owner: str, name: str, content: bytes) -> list[str]:
 
 
 def publish(document: Book | Report, out: Path, *, changed: Collection[str] | None = None) -> list[str]:
+    """Returns warnings. With `changed`, the pages of other chapters are left as they are, if they exist."""
     with WRITING:
         manifest = read_manifest(out, document.id)
+        # A file with two digests was being replaced when a publish was cut short.
+        present = {name for name, digests in manifest.files.items() if len(digests) == 1 and (out / name).exists()}
         text, files = document_markdown(document)
-        files = {**files, "index.html": b"<!doctype html>", f"{document.kind}.md": text.encode()}
+        files = {name: data for name, data in files.items() if changed is None or name not in present}
+        files |= Site(document).files(changed, present)
+        files[f"{document.kind}.md"] = text.encode(errors="replace")
+        # Last, so that whoever watches it finds the pages that it speaks of.
         files[f"{document.kind}.json"] = document.model_dump_json(indent=1).encode()
-        return write_files(out, manifest, files)
+        return write_files(out, manifest, files, lambda name: changed is None and name not in WORKING_FILES)

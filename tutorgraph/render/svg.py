@@ -110,7 +110,9 @@ def box(x: float, y: float, width: float, height: float, hue: int, radius: float
 
 
 def rule(start: Point, end: Point, *, strong: bool = False) -> str:
-    return element("path", d=polyline([start, end]), stroke=MUTED if strong else RULE, class_="link" if strong else "rule")
+    return element(
+        "path", d=polyline([start, end]), stroke=MUTED if strong else RULE, class_="link" if strong else "rule"
+    )
 
 
 def coloured_line(path: str, hue: int, width: float = 2.4) -> str:

@@ -64,7 +64,6 @@ doubtful: Not checked, and doubtful
 abstract_only: abstract only
 computation: computed
 retracted: retracted
-claim: Claim
 citation: Citation {number}
 
 # The reader
@@ -111,5 +110,7 @@ cards_done: You know all of these cards.
 play: Play
 pause: Pause
 step: Step {number} of {total}
+previous_step: Previous step
+next_step: Next step
 broken_formula: This formula could not be typeset
 keys: "Keys: ← and → turn the page, / searches."

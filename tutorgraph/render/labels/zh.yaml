@@ -59,7 +59,6 @@ doubtful: 未核对，且存疑
 abstract_only: 仅摘要
 computation: 计算结果
 retracted: 已撤稿
-claim: 论断
 citation: 引注 {number}
 
 contents: 目录
@@ -105,5 +104,7 @@ cards_done: 这组卡片已全部记住。
 play: 播放
 pause: 暂停
 step: 第 {number} 步，共 {total} 步
+previous_step: 上一步
+next_step: 下一步
 broken_formula: 此公式无法排版
 keys: 快捷键：← 和 → 翻页，/ 搜索。

@@ -1,0 +1,129 @@
+"""One page's prose, and what is gathered while it is rendered: its citations, headings and text to search."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from tutorgraph.render.labels import label
+from tutorgraph.render.plain import plain_text
+from tutorgraph.render.prose import Prose, Tokens
+from tutorgraph.render.references import Reference, References
+from tutorgraph.state.document import Citation
+from tutorgraph.state.passages import Image, Source
+from tutorgraph.text import slug
+
+MARK = Markup('<sup class="mark"><a class="cite {}" href="#ref_{}" data-citation="{}" aria-label="{}">{}</a></sup>')
+PICTURE = Markup('<figure class="picture"><img src="{}" alt="{}" loading="lazy">{}</figure>')
+
+
+@dataclass
+class Part:
+    """A heading and the text under it."""
+
+    anchor: str
+    title: str
+    level: int
+    text: list[str] = field(default_factory=list)
+
+
+class Page(Prose):
+    def __init__(self, references: References, pictures: dict[str, list[tuple[str, Image]]]) -> None:
+        """`pictures` holds the address of each image, under the id of the citation that it follows."""
+        super().__init__(references.document.language)
+        self.references, self.pictures = references, pictures
+        self.quiet = Prose(self.language)
+        self.cited: dict[int, Reference] = {}
+        self.parts = [Part("", "", 1)]
+        self.anchors: Counter[str] = Counter()
+        self.waiting: list[tuple[str, Image]] = []
+        self.figures = 0
+
+    def anchor(self, name: str) -> str:
+        """Never holds an underscore, which the templates' own ids all do."""
+        base = slug(name) or "part"
+        self.anchors[base] += 1
+        return base if self.anchors[base] == 1 else f"{base}--{self.anchors[base]}"
+
+    def begin(self, name: str, title: str, level: int) -> str:
+        """Starts a part, and returns its anchor. Level 2 is listed in the contents."""
+        anchor = self.anchor(name)
+        if title:
+            self.parts.append(Part(anchor, plain_text(title), level))
+        return anchor
+
+    def next_figure(self) -> int:
+        self.figures += 1
+        return self.figures
+
+    def renderInline(self, tokens: Tokens, *rest: Any) -> str:
+        words = (token.content or " " * (token.tag == "br") for token in tokens if token.type != "citation")
+        self.parts[-1].text.append("".join(words))
+        return super().renderInline(tokens, *rest)
+
+    def listing(self, code: str, language: str) -> Markup:
+        self.parts[-1].text.append(code)
+        return super().listing(code, language)
+
+    def heading_open(self, tokens: Tokens, index: int, *_: Any) -> str:
+        title = tokens[index + 1].content
+        return f'<{tokens[index].tag} id="{self.begin(title, title, 3)}">'
+
+    def paragraph_open(self, tokens: Tokens, index: int, *rest: Any) -> str:
+        if only_marks(tokens[index + 1]):  # they belong to the formula, table or code above
+            tokens[index].attrSet("class", "marks")
+        return self.renderToken(tokens, index, *rest)
+
+    def paragraph_close(self, tokens: Tokens, index: int, *rest: Any) -> str:
+        return self.renderToken(tokens, index, *rest) + ("" if tokens[index].level else self.show_pictures())
+
+    def html(self, markdown: str) -> Markup:
+        return super().html(markdown) + Markup(self.show_pictures())
+
+    def show_pictures(self) -> str:
+        shown, self.waiting = self.waiting, []
+        return "".join(
+            PICTURE.format(address, plain_text(image.alt), self.caption(image.alt)) for address, image in shown
+        )
+
+    def caption(self, text: str) -> Markup:
+        return Markup("<figcaption>{}</figcaption>").format(self.quiet.line(text)) if text else Markup()
+
+    def citation(self, tokens: Tokens, index: int, *_: Any) -> str:
+        if not (citation := self.references.citations.get(tokens[index].content)):
+            return ""
+        described = self.references.describe(citation)
+        reference = self.cited.setdefault(described.number, described)
+        reference.citations.append(citation)
+        self.waiting += self.pictures.pop(citation.id, [])
+        number, verdict = reference.number, shown_verdict(citation)
+        name = f"{label(self.language, 'citation', number=number)}, {label(self.language, verdict)}"
+        return str(MARK.format(verdict, number, citation.id, name, number))
+
+    def by_source(self) -> dict[Source, list[Reference]]:
+        grouped: dict[Source, list[Reference]] = {}
+        for number in sorted(self.cited):
+            grouped.setdefault(self.cited[number].source, []).append(self.cited[number])
+        return grouped
+
+    def evidence(self) -> dict[str, dict[str, object]]:
+        """What the script needs to open each citation."""
+        return {
+            one.id: {"number": number, "verdict": shown_verdict(one), "quote": one.quote}
+            | ({} if one.verdict == "supported" else {"claim": one.claim})
+            for number, reference in self.cited.items()
+            for one in reference.citations
+        }
+
+    def search_entries(self) -> list[tuple[str, str, str]]:
+        return [(part.anchor, part.title, " ".join(" ".join(part.text).split())) for part in self.parts]
+
+
+def shown_verdict(citation: Citation) -> str:
+    return "doubtful" if citation.doubtful and citation.verdict == "unchecked" else citation.verdict
+
+
+def only_marks(inline: Token) -> bool:
+    return all(token.type == "citation" or not token.content.strip() for token in inline.children or [])

@@ -1,0 +1,89 @@
+// Animations, plots and the concept map.
+const SAMPLES = 200;
+const OPERATIONS = new Map([
+  ["+", (a, b) => a + b],
+  ["-", (a, b) => a - b],
+  ["*", (a, b) => a * b],
+  ["/", (a, b) => a / b],
+  ["^", Math.pow],
+  ...["sin", "cos", "tan", "exp", "log", "sqrt", "tanh", "abs", "min", "max"].map((name) => [name, Math[name]]),
+]);
+
+/** Walks a tree from expressions.py: a number, a variable, or [operation, ...operands]. */
+function evaluate(tree, values) {
+  if (!Array.isArray(tree)) return typeof tree === "string" ? values.get(tree) : tree;
+  return OPERATIONS.get(tree[0])(...tree.slice(1).map((operand) => evaluate(operand, values)));
+}
+
+function redraw(plot, values) {
+  const { trees, x: [left, right], y: [low, high] } = JSON.parse(plot.dataset.plot);
+  const [width, height] = [plot.width.baseVal.value, plot.height.baseVal.value];
+  trees.forEach((tree, index) => {
+    let path = "";
+    let joined = false;
+    for (let step = 0; step <= SAMPLES; step++) {
+      values.set("x", left + ((right - left) * step) / SAMPLES);
+      const y = ((high - evaluate(tree, values)) / (high - low)) * height;
+      const near = y > -height && y < 2 * height;
+      if (near) path += `${joined ? " " : "M"}${((width * step) / SAMPLES).toFixed(1)},${y.toFixed(1)}`;
+      joined = near;
+    }
+    plot.children[index].setAttribute("d", path);
+  });
+}
+
+function runSliders(block) {
+  one(".sliders", block).oninput = ({ target }) => {
+    target.nextElementSibling.value = Number(target.valueAsNumber.toPrecision(4));
+    const values = new Map(all(".sliders input", block).map((input) => [input.name, input.valueAsNumber]));
+    for (const plot of all("[data-plot]", block)) redraw(plot, values);
+  };
+}
+
+function runAnimation(block) {
+  const steps = all(".steps > li", block);
+  const last = steps.length - 1;
+  let current, timer;
+
+  function show(step, playing = false) {
+    current = Math.min(Math.max(step, 0), last);
+    const parts = [...steps.entries(), ...all("[data-step]", block).map((part) => [Number(part.dataset.step), part])];
+    for (const [index, part] of parts) {
+      part.setAttribute("class", index < current ? "earlier" : index > current ? "later" : "current");
+    }
+    clearTimeout(timer);
+    const readingTime = 1800 + 30 * Math.min(steps[current].textContent.length, 200);
+    timer = playing && current < last ? setTimeout(show, readingTime, current + 1, true) : null;
+    one(".position", block).textContent = label("step", { number: current + 1, total: steps.length });
+    one(".play", block).textContent = label(timer ? "pause" : "play");
+    one(".back", block).ariaDisabled = String(current === 0);
+    one(".forward", block).ariaDisabled = String(current === last);
+  }
+
+  one(".back", block).onclick = () => show(current - 1);
+  one(".forward", block).onclick = () => show(current + 1);
+  one(".play", block).onclick = () => (timer ? show(current) : show((current + 1) % steps.length, true));
+  show(0);
+}
+
+/** Pointing at a concept picks out what it builds on, and what builds on it. */
+function traceConcepts(map) {
+  function trace({ target, type }) {
+    const chosen = type.endsWith("out") ? undefined : target.closest("[data-concept]")?.dataset.concept;
+    const related = new Set([chosen]);
+    map.classList.toggle("tracing", chosen !== undefined);
+    for (const arrow of all("[data-before]", map)) {
+      const ends = [arrow.dataset.before, arrow.dataset.after];
+      if (arrow.classList.toggle("traced", ends.includes(chosen))) ends.forEach((end) => related.add(end));
+    }
+    for (const concept of all("[data-concept]", map)) concept.classList.toggle("traced", related.has(concept.dataset.concept));
+  }
+  for (const type of ["pointerover", "pointerout", "focusin", "focusout"]) map.addEventListener(type, trace);
+}
+
+whenReady(() => {
+  all(".interactive:has(.sliders)").forEach(runSliders);
+  all(".animation:has(.steps)").forEach(runAnimation);
+  all(".map").forEach(traceConcepts);
+  for (const drawing of all(".drawing")) drawing.style.setProperty("--least", `${0.72 * drawing.getAttribute("width")}px`);
+});
