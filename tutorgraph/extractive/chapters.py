@@ -74,13 +74,15 @@ def reading(title: str, passages: list[Passage]) -> list[Block]:
         callout = pending("callout", tidy(heading), closing, role="key_idea")
         return [*reading(title, passages[: -len(closing)]), callout]
     at = next((index for index, passage in enumerate(passages) if listing(passage)), None)
-    if at is not None:
-        before = pending("section", title, passages[: at + 1], role=BEFORE_CODE)
-        after = pending("section", "", passages[at:], role=AFTER_CODE)
-        if printed(before, passages[: at + 1]):
-            return [before, pending("code", "", [passages[at]]), *([after] if printed(after, passages[at:]) else [])]
-    section = pending("section", title, passages)
-    return [section] if printed(section, passages) else []
+    if at is None:
+        return section(title, passages)
+    before = section(title, passages[: at + 1], BEFORE_CODE)
+    return [*before, pending("code", "" if before else title, [passages[at]]), *section("", passages[at:], AFTER_CODE)]
+
+
+def section(title: str, passages: list[Passage], part: str = "") -> list[Block]:
+    block = pending("section", title, passages, role=part)
+    return [block] if printed(block, passages) else []
 
 
 def review(

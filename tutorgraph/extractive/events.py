@@ -18,7 +18,7 @@ DATE = re.compile(
     re.VERBOSE,
 )
 STATISTIC = re.compile(
-    r"(?i)[%$€£=]|\d[.,]\d|\b(?:per ?cent|[mb]illion|suppose|imagine|say|table|figure|if)\b|[万亿]|假设"
+    r"(?i)[%$€£=]|\d[.,]\d|\b(?:per ?cent|[mb]illion|suppose|imagine|say|the table|figure|if)\b|[万亿]|假设"
 )
 FEWEST_EVENTS = 3  # in one file; scattered dates tell no story
 

@@ -20,6 +20,8 @@ def chapters_of(topics: list[Topic], count: int | None = None) -> list[Topic]:
     """In teaching order. There are fewer than `count` only when the passages run out."""
     chapters = natural_chapters(topics)
     count = count or min(len(chapters), MOST_CHAPTERS)
+    if count < len(chapters) <= len(topics) and not (authors_order(topics) or any(topic.members for topic in topics)):
+        chapters = teaching_order(merge(topics, count, adjacent=False))  # loose files have no neighbours to keep
     return [in_order(chapter) for chapter in fit(chapters, count)]
 
 

@@ -1,6 +1,7 @@
 """How a chapter's plan names its material: "file", "file#heading", or "file#first words … last words"."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from tutorgraph.extractive.headings import by_heading, tidy
@@ -43,7 +44,7 @@ def heading_name(section: list[Passage], whole: list[Passage]) -> str:
 
 def opening(passage: Passage, whole: list[Passage]) -> str:
     """Enough of a passage's first words to tell it from the others; its id if nothing else will."""
-    text = plain(passage.text[:400])
+    text = first_words(passage.text)
     for size in (OPENING_LENGTH, 3 * OPENING_LENGTH):
         words = text[:size].rpartition(" ")[0] if " " in text[size // 2 : size] else text[:size].strip()
         if words and RANGE.strip() not in words and starting(words, whole) is passage:
@@ -52,9 +53,12 @@ def opening(passage: Passage, whole: list[Passage]) -> str:
 
 
 def starting(words: str, passages: Sequence[Passage]) -> Passage | None:
-    first = words.split()[0][:2] if words.strip() else ""
-    candidates = (passage for passage in passages if first in passage.text[:40] or passage.id == words)
-    return next((p for p in candidates if p.id == words or plain(p.text[:400]).startswith(words)), None)
+    return next((p for p in passages if p.id == words or first_words(p.text).startswith(words)), None)
+
+
+@lru_cache(maxsize=32768)
+def first_words(text: str) -> str:
+    return plain(text[: 6 * OPENING_LENGTH])
 
 
 def under(heading: str, passages: Sequence[Passage]) -> list[Passage]:
@@ -67,14 +71,12 @@ def under(heading: str, passages: Sequence[Passage]) -> list[Passage]:
 def resolve(part: str, whole: list[Passage]) -> tuple[list[Passage], bool]:
     """The passages that the text after # names, and whether it was found as written.
 
-    Where an end of a range has been edited away, the range runs to that end of the file, and loses to exact names.
+    What has been edited away stands for the file, or for that end of it, and yields to every exact name.
     """
-    if not part:
-        return whole, True
-    if found := under(part, whole):
+    if found := under(part, whole) if part else whole:
         return found, True
-    first, _, last = (starting(words, whole) for words in part.partition(RANGE))
     if RANGE not in part:
         return whole, False
+    first, last = (starting(words, whole) for words in part.split(RANGE, 1))
     start, end = whole.index(first) if first else 0, whole.index(last) + 1 if last else len(whole)
     return whole[start:end], bool(first and last)

@@ -34,6 +34,8 @@ def printed(block: Block, passages: list[Passage]) -> list[list[Paragraph]]:
 
 def section_markdown(block: Block, passages: list[Passage], citer: Citer, language: str) -> str:
     found = printed(block, passages)
+    if block.role == BEFORE_CODE and found and found[-1][0].passage.headings != passages[-1].headings:
+        found.append([Paragraph("", "code", passages[-1])])  # so that the listing's heading is printed
     one_file = len({passage.source for passage in passages}) == 1
     depth = outer_headings(block, passages)
     shown = passages[0].headings if block.role == AFTER_CODE else passages[0].headings[:depth]
@@ -45,11 +47,10 @@ def section_markdown(block: Block, passages: list[Passage], citer: Citer, langua
         shown = passage.headings
         own = list(run)
         lines += [cited(parts, citer) for parts in own]
-        if not any(takes_mark(parts[0]) for parts in own) and (
-            shown_whole := [p[0] for p in own if not p[0].is_caption]
-        ):
-            lines.append(f"*{label(language, 'edition_source_line')}*{citer.mark(passage, shown_whole[0].text)}")
-    return "\n\n".join(lines)
+        exhibits = [parts[0] for parts in own if parts[0].text and not parts[0].is_caption]
+        if exhibits and not any(map(takes_mark, exhibits)):
+            lines.append(f"*{label(language, 'edition_source_line')}*{citer.mark(passage, exhibits[0].text)}")
+    return "\n\n".join(filter(None, lines))
 
 
 def outer_headings(block: Block, passages: list[Passage]) -> int:

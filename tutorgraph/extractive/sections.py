@@ -13,14 +13,14 @@ from tutorgraph.state.passages import Passage
 # Of the text under each heading: the words that are always kept, and the share of the rest.
 DEPTHS = {"brief": (60, 0.15), "standard": (300, 0.4), "deep": (0, 1.0)}
 IMPLEMENTATION = re.compile(r"(?i)implementation from scratch|concise implementation|从零开始实现|简洁实现")
-DETAIL = re.compile(r"(?i)\b(?:proofs?|appendix|supplement\w*|related work)\b|证明|附录")
+DETAIL = re.compile(r"(?i)\b(?:proofs?|lemmas|appendix|supplement\w*|related work)\b|证明|附录")
 
 
 def sections(passages: Sequence[Passage]) -> list[tuple[str, list[Passage]]]:
     """One for each file or, in a chapter from a single file, for each main heading. A title may be empty."""
     files = [list(run) for _, run in groupby(passages, lambda passage: passage.source)]
     if len(files) != 1:
-        return [(shared_title(run), run) for run in files]
+        return [(shared_title(run) or run[0].source, run) for run in files]
     runs = by_heading(passages)
     if len(runs) == 1:
         return [(shared_title(files[0]), files[0])]
@@ -29,7 +29,10 @@ def sections(passages: Sequence[Passage]) -> list[tuple[str, list[Passage]]]:
 
 def shared_title(run: list[Passage]) -> str:
     depth = shared_depth(run)
-    return tidy(run[0].headings[depth - 1]) if depth else name_as_title(run[0].source)
+    if depth:
+        return tidy(run[0].headings[depth - 1])
+    first = next((tidy(passage.headings[0]) for passage in run if passage.headings), "")
+    return name_as_title(run[0].source) or first
 
 
 def is_glossary(passage: Passage) -> bool:

@@ -1,5 +1,6 @@
 """The subtopics of an evidence brief: what the retrieved passages are headed, or else what they speak of."""
 
+import re
 from collections import Counter, defaultdict
 
 from rapidfuzz.fuzz import ratio
@@ -8,21 +9,26 @@ from tutorgraph.extractive.flow import readable
 from tutorgraph.extractive.headings import capital, role, tidy
 from tutorgraph.extractive.key_phrases import key_phrases
 from tutorgraph.extractive.paragraphs import LEANS_BACK, length, plain
+from tutorgraph.extractive.sections import DETAIL
 from tutorgraph.extractive.similarity import key_of, term_counts
 from tutorgraph.extractive.topics import Topic, teachable
 from tutorgraph.state.passages import Passage
 from tutorgraph.text import sentences
 
+ASKING = re.compile(
+    r"(?i)\b(?:compare|explain|describe|differ\w*|between)\b|[有是为]?什么|区别|如何|怎么样?|哪些|比较|[和与的吗]"
+)
+
 
 def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[str, str]]:
     """`passages` are best first. The overview is the sentence of a subtopic that comes nearest to the question."""
-    asked = set(key_of(question))
+    asked = set(key_of(ASKING.sub(" ", question)))
     usable = [passage for passage in dict.fromkeys(passages) if teachable(passage)]
     spread = Counter(term for passage in usable for term in set(key_of(passage.text)))
     groups: dict[str, list[Passage]] = defaultdict(list)
     weights: dict[str, float] = defaultdict(float)
     for rank, passage in enumerate(usable):
-        if title := title_of(passage, spread, len(usable)):
+        if title := title_of(passage, asked, spread, len(usable)):
             groups[title].append(passage)
             weights[title] += 1 / (rank + 3) / len(groups[title])
     answered: Counter[str] = Counter()
@@ -31,7 +37,7 @@ def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[
         # What the question asks and no earlier subtopic has named counts most, so both sides of a comparison appear.
         named = sum(1 / (1 + 2 * answered[term]) for term in sorted(asked & set(key_of(title))))
         covered = len(asked & set(term_counts(groups[title])))
-        return weights[title] * (0.5 + 4 * named / (len(asked) or 1)) * (1 + covered)
+        return weights[title] * (0.5 + 4 * named / (len(asked) or 1)) * (0.1 + covered)
 
     chosen: list[str] = []
     while weights and len(chosen) < count:
@@ -43,9 +49,15 @@ def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[
     return [(title, overview(groups[title], asked | set(key_of(title)))) for title in chosen]
 
 
-def title_of(passage: Passage, spread: Counter[str], total: int) -> str:
-    headings = (tidy(heading) for heading in reversed(passage.headings) if role(heading) == "topic")
-    return next(headings, "") or capital("".join(key_phrases(Topic("", [passage]), spread, total)[:1]))
+def title_of(passage: Passage, asked: set[str], spread: Counter[str], total: int) -> str:
+    """The innermost heading that touches the question, else the innermost that names a subject."""
+    if any(map(DETAIL.search, passage.headings[1:])):
+        return ""
+    headings = [tidy(heading) for heading in reversed(passage.headings) if role(heading) == "topic"]
+    if headings:
+        return max(headings, key=lambda heading: bool(asked & set(key_of(heading))))
+    phrases = key_phrases(Topic("", [passage]), spread, total)
+    return capital(max(phrases, key=lambda phrase: bool(asked & set(key_of(phrase))), default=""))
 
 
 def overview(passages: list[Passage], wanted: set[str]) -> str:

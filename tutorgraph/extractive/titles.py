@@ -76,7 +76,7 @@ def candidates(chapter: Topic, taken: set[str], others: Counter[str], chapters: 
                 yield label(language, "edition_introduction_to", subject=name)
             elif (len(main) > 3 or " " in name) and not any(name in title for title in taken):
                 yield as_title(name, language)
-        first, last = (re.split("[:：（]", name)[0] for name in (names[0], names[-1]))
+        first, last = (re.split("[:：（]", name)[0].removeprefix("The ") for name in (names[0], names[-1]))
         if len(first + last) <= LONGEST_TITLE and len(main) <= 12 and not CLAUSE.search(f"{first} {last}"):
             span = label(language, "edition_from_to", first=first, last=last)
             yield span if len(main) > 2 else listed([first, last], language)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tutorgraph.extractive.citing import Citer
 from tutorgraph.extractive.definitions import definitions
 from tutorgraph.extractive.events import dated_events
+from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.paragraphs import plain
 from tutorgraph.extractive.practice import TERM_SEPARATOR, card_definitions, term_clozes, year_clozes
 from tutorgraph.extractive.prose import inert, listing, section_markdown
@@ -75,7 +76,13 @@ def flash_cards(job: Job) -> Cards | None:
     found = [definition for definition in definitions(job.passages) if not wanted or definition.key in wanted]
     chosen = card_definitions(found, wanted, min(job.block.count or 12, 24))
     chosen.sort(key=lambda definition: wanted.index(definition.key) if wanted else 0)
-    cards = [Card(front=one.term, back=job.cited(one.meaning, one.passage, one.quote)) for one in chosen]
+    cards = [
+        Card(
+            front=capital(one.term) if one.term.islower() else one.term,
+            back=job.cited(one.meaning, one.passage, one.quote),
+        )
+        for one in chosen
+    ]
     return Cards(cards=cards) if cards else None
 
 

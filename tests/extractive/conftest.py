@@ -1,0 +1,81 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from tutorgraph.extractive.chapters import plan_blocks, share_out
+from tutorgraph.extractive.planning import derive_spine, propose
+from tutorgraph.extractive.writing import write_block
+from tutorgraph.sources.indexing import refresh
+from tutorgraph.sources.library import Library
+from tutorgraph.state.blocks import Block
+from tutorgraph.state.passages import Passage
+from tutorgraph.state.spine import ChapterPlan, ConceptGraph, Proposal, Spine
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@dataclass
+class Edition:
+    proposal: Proposal
+    spine: Spine
+    chapters: list[list]
+
+    @property
+    def titles(self):
+        return [chapter.title for chapter in self.spine.chapters]
+
+    def written(self, kind=None):
+        return [one for chapter in self.chapters for one in chapter if kind in (None, one.block.type)]
+
+    def text(self, kind=None):
+        return "\n\n".join(one.block.markdown for one in self.written(kind))
+
+
+def compile_edition(library, *, chapters=None, about="", depth="standard", language="en", spine=None, folder=""):
+    proposal = propose(library, about, language, chapters, folder=folder)
+    spine = spine or derive_spine(library, proposal, about, language)
+    for number, chapter in enumerate(spine.chapters):
+        chapter.id = f"c{number}"
+    shares, written = share_out(library, spine), []
+    for chapter in spine.chapters:
+        passages = library.get(shares[chapter.id])
+        blocks = plan_blocks(chapter, list(passages.values()), spine.concept_graph, depth, language, about=about)
+        written.append([])
+        for block in blocks:
+            block.id = f"{chapter.id}-{block.type}-{len(written[-1])}"
+            evidence = [passages[name] for name in block.evidence]
+            written[-1].append(write_block(block, evidence, chapter, spine.concept_graph, language))
+    return Edition(proposal, spine, written)
+
+
+def section_of(*texts, source="notes.md", pages=None):
+    """The section that is written from these passages."""
+    pages = pages or [None] * len(texts)
+    passages = [Passage(f"p{at}", source, text, pages[at], ("Notes",), at) for at, text in enumerate(texts)]
+    block = Block(id="b", type="section", title="Notes")
+    return write_block(block, passages, ChapterPlan(title="Notes"), ConceptGraph(), "en")
+
+
+@pytest.fixture
+def library_of(tmp_path):
+    """Indexes a folder, or files given as {name: text}. Calling it again edits those files."""
+    opened = []
+
+    def make(files, exclude=()):
+        folder = files if isinstance(files, Path) else tmp_path / "notes"
+        for name, text in {} if isinstance(files, Path) else files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
+        refresh(tmp_path / "index.db", [str(folder)], exclude=exclude)
+        opened.append(Library([tmp_path / "index.db"]))
+        return opened[-1]
+
+    yield make
+    for library in opened:
+        library.close()
+
+
+@pytest.fixture
+def tides(library_of):
+    return library_of(EXAMPLES / "tides", exclude=["exam-*"])
