@@ -1,19 +1,21 @@
-"""What `doctor` says about the tools. No search is made, since some cost money."""
+"""What `doctor` says about the tools."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
 
-from tutorgraph.errors import InputError
+from tutorgraph.errors import InputError, ServiceError
 from tutorgraph.tools.paper_search import chosen_indexes
 from tutorgraph.tools.sandbox import run_python, why_not_cpython
 from tutorgraph.tools.services.service import Service, pace_factor
 from tutorgraph.tools.web_search import chosen_engine
 
 
-def diagnose() -> list[tuple[str, bool, str]]:
-    """(what, whether it is in order, detail or remedy)"""
+def diagnose(*, probe: bool = False) -> list[tuple[str, bool, str]]:
+    """(what, whether it is in order, detail or remedy). Only `probe` sends searches, which may cost money."""
     checks = {
-        "web search": lambda: describe([chosen_engine()[0]]),
-        "paper search": lambda: describe([service for service, _ in chosen_indexes()]),
+        "web search": lambda: check_services([chosen_engine()], probe, "water", 1),
+        "paper search": lambda: check_services(chosen_indexes(), probe, "water", 1, None),
         "sandbox": check_sandbox,
         "video": check_video,
     }
@@ -26,14 +28,24 @@ def diagnose() -> list[tuple[str, bool, str]]:
     return rows
 
 
-def describe(services: list[Service]) -> tuple[bool, str]:
+def check_services(
+    chosen: Sequence[tuple[Service, Callable[..., object]]], probe: bool, *asked: object
+) -> tuple[bool, str]:
     pace_factor()
-    if all(service.off for service in services):
-        return True, "turned off"
-    if problems := [f"{service.name}: {problem}" for service in services if (problem := service.misconfigured())]:
-        return False, "; ".join(problems)
-    names = [f"{service.name}{' with a key' if service.key else ''}" for service in services]
-    return True, f"{', '.join(names)} (settings checked; no request was sent)"
+    names, problems = [], []
+    for service, search in chosen:
+        if service.off:
+            continue
+        names.append(f"{service.name} with a key" if service.key else service.name)
+        try:
+            service.check_settings()
+            if probe:
+                service.call(partial(search, *asked))
+        except ServiceError as error:
+            problems.append(str(error))
+    if problems or not names:
+        return not problems, ". ".join(problems) or "turned off"
+    return True, f"{', '.join(names)} ({'answered' if probe else 'settings checked; no request was sent'})"
 
 
 def check_sandbox() -> tuple[bool, str]:

@@ -20,6 +20,7 @@ SYSTEM = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/usr/local/lib", "/etc/ld
 SYSTEM += ["/usr/share/zoneinfo", "/usr/share/fonts", "/usr/share/fontconfig", "/etc/fonts", "/var/cache/fontconfig"]
 ENVIRONMENT = {
     "HOME": "/tmp",
+    "PATH": "/bin",
     "LANG": "C.UTF-8",
     "PYTHONHASHSEED": "0",  # so that a set prints the same way each time
     "MPLBACKEND": "Agg",

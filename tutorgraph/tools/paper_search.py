@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import chain, zip_longest
 
 from tutorgraph.errors import ServiceError
@@ -71,14 +71,15 @@ def ask_indexes(query: str, since: int | None) -> tuple[list[list[Paper]], list[
 
 def merge(papers: list[Paper]) -> list[Paper]:
     """One record for each paper, at its best rank."""
-    merged: list[Paper] = []
+    groups: list[list[Paper]] = []
     for paper in papers:
         paper.retracted = True if RETRACTED.match(paper.title) else paper.retracted
-        twins = [place for place, known in enumerate(merged) if same_paper(known, paper)]
+        twins = [place for place, group in enumerate(groups) if any(same_paper(known, paper) for known in group)]
+        joined = [paper]
         for place in reversed(twins):
-            paper = combine(merged.pop(place), paper)
-        merged.insert(twins[0] if twins else len(merged), paper)
-    return merged
+            joined = groups.pop(place) + joined
+        groups.insert(twins[0] if twins else len(groups), joined)
+    return [reduce(combine, group) for group in groups]
 
 
 def same_paper(one: Paper, other: Paper) -> bool:

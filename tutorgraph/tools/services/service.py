@@ -54,19 +54,17 @@ class Service:
     def off(self) -> bool:
         return self.address == "off"
 
-    def misconfigured(self) -> str | None:
+    def check_settings(self) -> None:
         if self.off:
-            return f"{self.address_variable} is off"
+            raise self.failure(f"{self.address_variable} is off")
         if not re.match(r"https?://[^\s/]", self.address):
-            return f"set {self.address_variable} to an address that starts with http:// or https://"
+            raise self.failure(f"set {self.address_variable} to an address that starts with http:// or https://")
         if not re.fullmatch(r"[!-~]*", self.key):
-            return f"{self.key_variable} holds characters that no key has"
-        return None
+            raise self.failure(f"{self.key_variable} holds characters that no key has")
 
     def call(self, attempt: Callable[[], T]) -> T:
         """`attempt` makes one request and reads its reply."""
-        if problem := self.misconfigured():
-            raise self.failure(problem)
+        self.check_settings()
         pace = pace_factor()
         for number in range(1, ATTEMPTS + 1):
             wait = self.book_turn(0, self.interval * pace)

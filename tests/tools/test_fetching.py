@@ -1,0 +1,105 @@
+import gzip
+import itertools
+import shutil
+import socket
+import ssl
+import subprocess
+import time
+
+import pytest
+
+from tests.tools.loopback import Reply, serve
+from tutorgraph import fetching
+from tutorgraph.errors import ServiceError
+from tutorgraph.fetching import Refused, fetch, is_public
+
+
+def test_the_address_rule():
+    private = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1 255.255.255.255
+        ::1 :: fe80::1%eth0 fd00::1 fec0::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:1::"""
+    assert [address for address in private.split() if is_public(address)] == []
+    assert all(map(is_public, ["93.184.216.34", "2606:4700::1", "::ffff:93.184.216.34", "64:ff9b::5db8:d822"]))
+
+
+@pytest.mark.parametrize("name", ["127.0.0.1", "localhost", "[::ffff:127.0.0.1]"])
+def test_a_private_address_is_refused_by_any_name_and_after_a_redirect(name, monkeypatch):
+    reached = []
+    with serve(lambda request: reached.append(request) or Reply()) as host:
+        target = f"http://{host.replace('127.0.0.1', name)}/"
+        with serve(lambda request: Reply(status=302, headers={"Location": target})) as allowed:
+            monkeypatch.setenv("TUTORGRAPH_PRIVATE_HOSTS", allowed)
+            for url in (target, f"http://{allowed}/"):
+                with pytest.raises(Refused, match="private address"):
+                    fetch(url)
+    assert reached == []
+
+
+@pytest.fixture
+def lookups(monkeypatch):
+    """The name pages.test stands for loopback, which passes for public."""
+    asked, look_up = [], socket.getaddrinfo
+    monkeypatch.setattr(fetching, "is_public", lambda address: True)
+    monkeypatch.setattr(socket, "getaddrinfo", lambda h, *a, **k: asked.append(h) or look_up("127.0.0.1", *a, **k))
+    return asked
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_the_checked_address_is_the_one_connected_to_and_tls_checks_the_name(lookups, monkeypatch, tmp_path):
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=pages.test -addext"
+    subprocess.run([*make.split(), "subjectAltName=DNS:pages.test"], cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    monkeypatch.setattr(fetching, "trusted_roots", lambda: ssl.create_default_context(cafile=tmp_path / "cert"))
+    with serve(lambda request: Reply(request.headers["Host"]), tls) as host:
+        named = host.replace("127.0.0.1", "pages.test")
+        assert fetch(f"https://{named}/").data == named.encode()
+        assert lookups.count("pages.test") == 1
+        with pytest.raises(ServiceError, match="certificate"):
+            fetch(f"https://other.{named}/")
+
+
+def test_a_proxy_is_given_the_name(lookups, monkeypatch):
+    with serve(lambda request: Reply(request.headers["Host"])) as proxy:
+        monkeypatch.setenv("http_proxy", f"http://{proxy}")
+        monkeypatch.setenv("no_proxy", "")
+        assert fetch(f"http://{proxy.replace('127.0.0.1', 'pages.test')}/").data.startswith(b"pages.test")
+
+
+@pytest.mark.parametrize("url", ["file:///notes.txt", "notes.txt", "http://", "http://[", "http://a\0b/", ""])
+def test_only_web_addresses_are_read(url):
+    with pytest.raises(ServiceError, match="could not be fetched"):
+        fetch(url, allow_private=True)
+
+
+@pytest.mark.parametrize(
+    ("path", "kind", "suffix"),
+    [
+        ("a.php", "text/html; charset=utf-8", ".html"),
+        ("2401.00001", "application/pdf", ".pdf"),
+        ("README.MD", "text/plain", ".md"),
+        ("notes", "text/plain", ".txt"),
+        ("a.docx?x=1", "application/octet-stream", ".docx"),
+    ],
+)
+def test_redirects_are_followed_and_the_format_is_named(path, kind, suffix):
+    moved = Reply(status=301, headers={"Location": f"/{path}"})
+    packed = Reply(gzip.compress(b"text"), headers={"Content-Type": kind, "Content-Encoding": "gzip"})
+    with serve(lambda request: moved if request.path == "/" else packed) as host:
+        assert fetch(f"http://{host}/", allow_private=True) == fetching.Page(f"http://{host}/{path}", b"text", suffix)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (Reply(status=404), "HTTP 404"),
+        (Reply(status=302, headers={"Location": "/"}), "redirects"),
+        (Reply(itertools.repeat(b"x" * 1000)), "larger than"),
+        (Reply(gzip.compress(b"x" * 10**6), headers={"Content-Encoding": "gzip"}), "larger than"),
+        (Reply(b"x", headers={"Content-Encoding": "gzip, gzip"}), "compressed"),
+        (Reply(b"half", headers={"Content-Length": "8"}), "complete"),
+        (Reply(time.sleep(0.02) or b"x" for _ in itertools.count()), "took too long"),
+    ],
+)
+def test_limits_and_faults_are_named(reply, cause):
+    with serve(lambda request: reply) as host, pytest.raises(ServiceError, match=cause):
+        fetch(f"http://{host}/", allow_private=True, max_bytes=10_000, timeout=0.3 if "long" in cause else 20)
