@@ -2,11 +2,13 @@
 
 import html
 import io
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from string import ascii_uppercase
 
-import genanki
+import genanki  # type: ignore[import-untyped]
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
@@ -29,7 +31,9 @@ TEMPLATE = {
     "qfmt": "{{Front}}",
     "afmt": '{{FrontSide}}<hr id="answer">{{Back}}<div class="sources">{{Sources}}</div>',
 }
-CSS = """.card { max-width: 36em; margin: 1em auto; padding: 0 1em; font: 20px/1.5 system-ui, sans-serif; text-align: left; }
+# What Anki or its MathJax would obey. A word joiner after the first sign leaves it as text.
+COMMAND = re.compile(r"\[(?=sound:|anki:|latex]|\$\$?])|\\(?=(?:href|require|style|unicode|mmlToken)\b)", re.IGNORECASE)
+CSS = """.card { max-width: 36em; margin: 1em auto; font: 20px/1.5 system-ui, sans-serif; text-align: left; }
 .sources { margin-top: 2em; font-size: 0.7em; opacity: 0.75; }
 .caution { color: #c9501f; }"""
 
@@ -37,7 +41,8 @@ CSS = """.card { max-width: 36em; margin: 1em auto; padding: 0 1em; font: 20px/1
 def anki(manuscript: Manuscript, scratch: Path) -> bytes:
     document = manuscript.document
     note_type = genanki.Model(NOTE_TYPE, "tutorgraph", fields=FIELDS, templates=[TEMPLATE], css=CSS)
-    decks, seen = [], set()
+    decks = []
+    seen: Counter[str] = Counter()
     chapters = [chapter for chapter in document.chapters if chapter.id != OVERVIEW]
     for number, chapter in enumerate(chapters, 1):
         names = [document.title, f"{number:0{len(str(len(chapters)))}} {chapter.title}"]
@@ -45,11 +50,11 @@ def anki(manuscript: Manuscript, scratch: Path) -> bytes:
         deck = genanki.Deck(int(digest(document.id, chapter.id), 16), name)
         for block in chapter.blocks:
             for question, front, back in notes(block, document.language):
-                guid = digest(document.id, chapter.id, block.type, plain_text(question).casefold(), length=20)
-                if guid not in seen:
-                    seen.add(guid)
-                    fields = [field(front, manuscript), field(back, manuscript), sources(front + back, manuscript)]
-                    deck.add_note(genanki.Note(note_type, fields, guid=guid, tags=[block.type], due=len(seen)))
+                asked = digest(document.id, chapter.id, block.type, plain_text(question).casefold())
+                seen[asked] += 1  # two questions may differ only in their options
+                fields = [field(front, manuscript), field(back, manuscript), sources(front + back, manuscript)]
+                guid = f"{asked}-{seen[asked]}"
+                deck.add_note(genanki.Note(note_type, fields, guid=guid, tags=[block.type], due=len(seen)))
         if deck.notes:
             decks.append(deck)
     if not decks:
@@ -78,8 +83,7 @@ def sources(markdown: str, manuscript: Manuscript) -> str:
 
 def field(markdown: str, manuscript: Manuscript) -> str:
     tokens = list(for_anki(parser().parse(printable(markdown)), manuscript))
-    # Anki takes [sound:...] and [latex] for commands, and decodes entities first; a word joiner breaks them.
-    return RendererHTML().render(tokens, parser().options, {}).replace("[", "[\u2060").replace("\0", "[").strip()
+    return COMMAND.sub("\\g<0>\u2060", RendererHTML().render(tokens, parser().options, {})).strip()
 
 
 def for_anki(tokens: Sequence[Token], manuscript: Manuscript) -> Iterator[Token]:
@@ -89,7 +93,7 @@ def for_anki(tokens: Sequence[Token], manuscript: Manuscript) -> Iterator[Token]
         elif token.type == "link_open" and not WEB_ADDRESS.fullmatch(str(token.attrs["href"])):
             yield token.copy(attrs={})
         elif token.tag == "math":
-            opener, closer = ("\\\0", r"\]") if token.meta.get("display", True) else (r"\(", r"\)")
+            opener, closer = (r"\[", r"\]") if token.meta.get("display", True) else (r"\(", r"\)")
             yield Token("text", "", 0, content=opener + token.content + closer)
         elif token.type == "citation":
             _, caution = manuscript.cite(token.content) or (0, "")

@@ -13,7 +13,7 @@ from tutorgraph.render.parsing import parser
 from tutorgraph.render.still import fenced, list_item, one_line, paragraphs
 
 MARK = "\0"  # stands on both sides of a citation id; the parser lets no NUL through
-WEB_ADDRESS = re.compile(r"(https?://[\w.-]+(:\d+)?([/?#]\S*)?|mailto:\S+)", re.IGNORECASE)
+WEB_ADDRESS = re.compile(r"(https?://[\w.-]+(:\d+)?([/?][^\s#]*)?(#[^\s#]*)?|mailto:[^\s#]+)", re.IGNORECASE)
 # %%, == and #tag mean something in Obsidian.
 SPECIAL = re.compile(r"[\\`*\[$~|]|\](?=\()|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<=%)%|(?<==)=|(?<!\S)#|<(?!\s)")
 LINE_OPENER = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=[>=]|[-+](?:[\s-]|$)))", re.MULTILINE)
@@ -55,8 +55,8 @@ def blocks(nodes: Sequence[Node], top: int) -> str:
 def block(node: Node, top: int) -> str:
     match node.type:
         case "paragraph":
-            lines = (line.strip() for line in inlines(node.children[0].children).split("\n"))
-            return LINE_OPENER.sub(lambda found: found[0] + "\\", "\n".join(lines).strip())
+            text = "\n".join(line.strip() for line in inlines(node.children[0].children).split("\n"))
+            return LINE_OPENER.sub(lambda found: found[0] + "\\", text.strip())
         case "heading":
             return f"{'#' * heading_level(node, top)} {inlines(node.children[0].children, flat=True)}"
         case "math_block":
@@ -129,10 +129,9 @@ def inline(node: Node, flat: bool) -> str:
     match node.type:
         case "em" | "strong" | "s":
             return EMPHASIS[node.type] + inlines(node.children, flat=flat) + EMPHASIS[node.type]
-        case "link":
-            text, address = inlines(node.children, flat=True), str(node.attrs["href"])
-            return link(text, address) if WEB_ADDRESS.fullmatch(address) else text
-        case "image":
+        case "link" if address := web_address(node):
+            return link(inlines(node.children, flat=True), address)
+        case "link" | "image":
             return inlines(node.children, flat=True)
         case "citation":
             return MARK + node.content + MARK
@@ -148,6 +147,12 @@ def inline(node: Node, flat: bool) -> str:
         case "hardbreak":
             return " " if flat else "\\\n"
     return escape(node.content)
+
+
+def web_address(node: Node) -> str:
+    """Empty for a link to a file, which is not handed out, and for one around a citation, which is a link itself."""
+    address = str(node.attrs["href"])
+    return address if WEB_ADDRESS.fullmatch(address) and all(one.type != "citation" for one in node.walk()) else ""
 
 
 def link(text: str, address: str) -> str:

@@ -27,6 +27,7 @@ class Heading:
     level: int  # 1 for a chapter
     markdown: str
     number: str = ""
+    listed: bool = True  # in the contents; "Quiz 2.1" would only crowd them
 
     @property
     def plain(self) -> str:
@@ -118,17 +119,19 @@ class Manuscript:
             yield from self.source_images(markdown)
         elif isinstance(data, Figure):
             if titled != name:
-                yield Heading(2, block.title)
-            yield from pictures or [Prose(figure_content(data, self.language))]
+                yield Heading(2, block.title, listed=False)
+            yield from pictures
+            if not pictures:
+                yield Prose(figure_content(data, self.language))
             yield Prose(f"**{name}**{self.label('colon')}{data.caption}", style="figure-caption")
         elif key := answers_markdown(block, self.language):
-            yield Heading(2, titled)
+            yield Heading(2, titled, listed=False)
             yield from pictures
             yield Prose(markdown, style="questions")
-            self.answers += [Heading(3, titled), Prose(key)]
+            self.answers += [Heading(2, titled, listed=False), Prose(key)]
         else:
             if title := block.title or (name if data and block.type != "code" else ""):
-                yield Heading(2, title)
+                yield Heading(2, title, listed=title != name)
             yield from pictures
             if data or not pictures:  # the concept map's words only repeat it
                 yield from self.illustrated(markdown, 3 if title else top)

@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-import pypandoc
+import pypandoc  # type: ignore[import-untyped]
 
 from tutorgraph.errors import InputError, RunFailed
 from tutorgraph.render.exports.tree import Tree, attributes, node

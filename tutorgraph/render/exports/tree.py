@@ -7,10 +7,11 @@ from itertools import groupby
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from tutorgraph.render.exports.entries import entry
-from tutorgraph.render.exports.gfm import WEB_ADDRESS, code_language, heading_level, parsed
+from tutorgraph.render.exports.gfm import code_language, heading_level, parsed, web_address
 from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
 from tutorgraph.render.exports.pictures import Picture
 from tutorgraph.render.notices import notices
+from tutorgraph.render.plain import plain_text
 from tutorgraph.state.shape import Json
 from tutorgraph.text import CJK
 
@@ -85,7 +86,9 @@ class Tree:
                 if part.level == 1:
                     anchor = f"part-{len(self.contents)}"
                     self.contents.append(node("Para", [link([text(part.plain)], f"#{anchor}")]))
-                return [node("Header", part.level, attributes(anchor=anchor), number + words)]
+                return [
+                    node("Header", part.level, attributes("" if part.listed else "unlisted", anchor), number + words)
+                ]
             case Prose():
                 blocks = self.blocks(parsed(part.markdown), part.top)
                 return [div(part.style, blocks)] if part.style else blocks
@@ -121,10 +124,10 @@ class Tree:
 
     def block(self, one: Node, top: int) -> Json:
         match one.type:
-            case "paragraph":
-                return node("Plain" if one.hidden else "Para", self.inlines(one.children[0].children))
-            case "heading":
+            case "heading" if plain_text(one.children[0].content):
                 return node("Header", heading_level(one, top), attributes(), self.inlines(one.children[0].children))
+            case "paragraph" | "heading":
+                return node("Plain" if one.hidden else "Para", self.inlines(one.children[0].children))
             case "math_block":
                 return node("Para", [self.formula(one.content, display=True)])
             case "fence" | "code_block":
@@ -152,16 +155,17 @@ class Tree:
         return node("Table", attributes(), [None, []], columns, *parts)
 
     def inlines(self, nodes: Sequence[Node]) -> list[Json]:
-        found = []
+        found: list[Json] = []
         for is_mark, run in groupby(nodes, key=lambda one: one.type == "citation"):
-            found += self.marks([one.content for one in run]) if is_mark else [*map(self.inline, run)]
+            alike = list(run)
+            found += self.marks([one.content for one in alike]) if is_mark else map(self.inline, alike)
         return found
 
     def inline(self, one: Node) -> Json:
         match one.type:
             case "em" | "strong" | "s":
                 return node(EMPHASIS[one.type], self.inlines(one.children))
-            case "link" if WEB_ADDRESS.fullmatch(address := str(one.attrs["href"])):
+            case "link" if address := web_address(one):
                 return link(self.inlines(one.children), address)
             case "link" | "image":
                 return span("", self.inlines(one.children))

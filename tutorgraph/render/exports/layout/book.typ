@@ -35,11 +35,14 @@
   callout: panel.with(rgb("#1c7a57")),
   warning: panel.with(alarm),
   box-title: body => block(sticky: true, below: 0.8em, strong(body)),
-  picture: body => align(center, block(above: 1.3em, below: 0pt, body)),
-  captioned: body => align(center, block(above: 1.3em, below: 0pt, sticky: true, body)),
+  picture: body => align(center, block(spacing: 1.2em, body)),
+  captioned: body => align(center, block(above: 1.3em, below: 0.9em, sticky: true, body)),
   figure-caption: body => align(center, block(width: 90%, above: 0.9em, below: 1.5em, text(0.9em, body))),
   questions: body => {
     show enum: it => { set list(marker: none, body-indent: 0pt); it }
+    // A question stays with its options.
+    show par: block.with(sticky: true, spacing: 0.8em)
+    show list: it => layout(room => block(breakable: measure(it, width: room.width).height > 8cm, it))
     set par(justify: false, spacing: 0.8em)
     set enum(spacing: 1.3em)
     body
@@ -95,7 +98,7 @@
   else if kind == "Code" { raw(c.last()) }
   else if kind == "LineBreak" { linebreak() }
   else if kind == "Image" { picture(c.last().first(), c.at(1).first().c) }
-  else if kind == "Header" { heading(level: c.first())[#show-all(c.last())] }
+  else if kind == "Header" { heading(level: c.first(), outlined: c.at(1).at(1) == ())[#show-all(c.last())] }
   else if kind == "CodeBlock" { raw(c.last(), block: true, lang: c.first().at(1).at(0, default: none)) }
   else if kind == "BlockQuote" { block(stroke: (left: 1.5pt + luma(200)), inset: (left: 11pt, y: 2pt), show-all(c)) }
   else if kind == "BulletList" { block(list(..c.map(item => [#show-all(item)]))) }

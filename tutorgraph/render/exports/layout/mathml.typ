@@ -48,8 +48,12 @@
     math.class("normal", body)
   } else if attribute(node, "minsize") != "" {
     math.stretch(body, size: length(attribute(node, "minsize")))
-  } else if letters in stretchable and not is-fence(node) {
+  } else if letters in stretchable and not is-fence(node) and attribute(node, "stretchy") != "false" {
     math.class("relation", body)
+  } else if letters.ends-with("\u{338}") {  // negated
+    math.class("relation", body)
+  } else if letters in stretchable and not is-fence(node) {
+    math.class("normal", body)
   } else {
     body
   }
@@ -100,20 +104,28 @@
   }
   else if tag == "mphantom" { hide(body) }
   else if tag == "menclose" and attribute(node, "notation").ends-with("strike") { math.cancel(body) }
-  else if tag == "menclose" { box(stroke: 0.5pt, inset: 0.3em, baseline: 0.3em, math.equation(math.display(body))) }
+  else if tag == "menclose" {
+    let inside = text(top-edge: "bounds", bottom-edge: "bounds", math.equation(math.display(body)))
+    box(stroke: 0.5pt, inset: 0.3em, inside)
+  }
+  else if tag == "mpadded" and attribute(node, "width") == "0px" and inner.any(one => one.tag == "mphantom") { "" }
   else if tag == "mrow" and inner != () and (is-fence(inner.first()) or is-fence(inner.last())) { math.lr(body) }
   else if tag == "mstyle" and attribute(node, "displaystyle") == "true" { math.display(body) }
   else if tag == "mi" and applied { math.op(body) }
+  else if tag == "mo" and attribute(node, "lspace") == "0.22em" { math.class("binary", body) }
   else { body }
 }
 
 #let formula(mathml, display) = {
   let made = math.equation(block: display, convert(xml(bytes(mathml)).first()))
   if not display { return made }
-  // One that is wider than the page is shrunk, not cut off.
+  // One that is wider than the page is shrunk a little, or else runs over several lines.
   layout(room => {
     let width = measure(made).width
-    if width <= room.width { block(width: 100%, made) } else {
+    if width <= room.width { block(width: 100%, made) }
+    else if width > 1.4 * room.width and not mathml.contains("<mtable") {
+      align(center, par(justify: false, leading: 1em, math.equation(math.display(made.body))))
+    } else {
       scale(room.width / width * 100%, reflow: true, box(width: width, made))
     }
   })
