@@ -43,7 +43,7 @@ NOT_A_NAME = re.compile(
     |which|who|one|another|other|some|any|all|both|no|not|if|then|when|thus|so|also|but|just|only|very|more|most|is|are
     |because|since|however|following|above|below|latter|former|next|last|same|main|figure|table|step|note|hint|answer
     |warning|tip|theorem|lemma|proposition|corollary|definition|remark|proof|example|credit|priori|hoc|dies|ce|esto)\b
-    |\b(?:study|statement|settings?|setup|experiments?|results?|simulations?|contributions?|algorithms|details|work)$
+    |\b(?:study|statement|settings?|setup|experiments?|results?|simulations?|contributions?|algorithms|details|work)$|^supplement
     |\b(?:simulated|synthetic|real|considered|proposed)\b.*\b(?:data\w*|methods?)$|^(?:input|output)$|\ \d+$
     |^(?:in|on|for|to|by|with|without|as|at|and|or|how|why)\b|\b(?:the|an?|of|in|to|and|or)$
     |^(?:result|idea|goal|reason|key|problem|point|first|second|third|question|difference|solution)s?$

@@ -14,6 +14,7 @@ from tutorgraph.extractive.topics import Topic
 from tutorgraph.text import CJK, CJK_CHARACTER
 
 PARTICLES = "的了是在和与或把被将对从为也都就而等のはがをにでと"
+MINOR = "|".join(sorted(MINOR_WORDS))
 NOUN_OPENER = re.compile(rf"(?i)\b(?:{ARTICLE}|(?:of|in|des|du|del) )$")
 
 
@@ -38,7 +39,9 @@ def shared_names(parts: Sequence[Topic], fewest: float) -> list[str]:
     forms = {key_of(name): name for name in reversed(names)}
     # Only a phrase that can end a title is a noun: "Economics" does, "Economic" does not.
     for phrase in dict.fromkeys(fragments(whole)):
-        if titles[key_of(phrase)] > 1 and re.search(rf"{re.escape(phrase)}(?:[,:（与和及的]| [|a-z(]|$)", whole):
+        if titles[key_of(phrase)] > 1 and re.search(
+            rf"{re.escape(phrase)}(?:[,:（与和及的]| [|(]| (?:{MINOR})\b|$)", whole
+        ):
             forms.setdefault(key_of(phrase), phrase)
     texts = [" ".join(passage.text for passage in part.passages).casefold() for part in parts[:40]]
     scores = {}

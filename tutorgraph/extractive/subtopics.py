@@ -31,13 +31,15 @@ def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[
         if title := title_of(passage, asked, spread, len(usable)):
             groups[title].append(passage)
             weights[title] += 1 / (rank + 3) / len(groups[title])
+    coverage = {title: len(asked & set(term_counts(found))) for title, found in groups.items()}
+    if any(coverage.values()):
+        weights = {title: weight for title, weight in weights.items() if coverage[title]}
     answered: Counter[str] = Counter()
 
     def worth(title: str) -> float:
         # What the question asks and no earlier subtopic has named counts most, so both sides of a comparison appear.
         named = sum(1 / (1 + 2 * answered[term]) for term in sorted(asked & set(key_of(title))))
-        covered = len(asked & set(term_counts(groups[title])))
-        return weights[title] * (0.5 + 4 * named / (len(asked) or 1)) * (0.1 + covered)
+        return weights[title] * (0.5 + 4 * named / (len(asked) or 1)) * (0.1 + coverage[title])
 
     chosen: list[str] = []
     while weights and len(chosen) < count:
@@ -63,4 +65,5 @@ def title_of(passage: Passage, asked: set[str], spread: Counter[str], total: int
 def overview(passages: list[Passage], wanted: set[str]) -> str:
     prose = [plain(parts[0].text) for parts in readable(passages) if parts[0].kind == "prose"]
     found = [sentence for text in prose for sentence in sentences(text) if 6 <= length(sentence) <= 50]
+    found = [sentence for sentence in found if sentence.endswith((".", "。"))]
     return max(found, key=lambda text: len(wanted & set(key_of(text))) - 2 * bool(LEANS_BACK.match(text)), default="")

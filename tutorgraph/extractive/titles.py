@@ -71,10 +71,14 @@ def candidates(chapter: Topic, taken: set[str], others: Counter[str], chapters: 
     if 0 < len(main) <= 3 and (len(main) == 1 or len(listed(names, language)) <= LONGEST_TITLE):
         yield listed(names, language)
     if len(main) > 1:
-        for name in shared_names(main, max(2, 0.4 * len(main)))[:1]:
+        for name in shared_names(main, max(2, 0.4 * len(main))):
+            # One word must be in most of several titles to stand for them.
+            specific = " " in name or sum(name.casefold() in title.casefold() for title in names) > max(
+                2, len(main) / 2.1
+            )
             if BARE_INTRODUCTION.fullmatch(chapter.members[0].title):
                 yield label(language, "edition_introduction_to", subject=name)
-            elif (len(main) > 3 or " " in name) and not any(name in title for title in taken):
+            elif specific and not any(name in title for title in taken):
                 yield as_title(name, language)
         first, last = (re.split("[:：（]", name)[0].removeprefix("The ") for name in (names[0], names[-1]))
         if len(first + last) <= LONGEST_TITLE and len(main) <= 12 and not CLAUSE.search(f"{first} {last}"):
