@@ -11,6 +11,8 @@ BlockType = Literal[
     "section", "text", "callout", "quiz", "flash_cards", "figure", "interactive", "animation", "code", "timeline"
 ]
 PROSE = ("section", "text", "callout")
+# The roles of a report's blocks that draw on its other sections.
+FRAMING = ("introduction_of_report", "conclusion", "comparison_table")
 CITATION_MARK = re.compile(r"\[\^([\w-]+)\]")
 
 
@@ -28,6 +30,10 @@ class Block(Shape):
     evidence: list[str] = []  # ids of the passages that it is written from
     origin: Literal["model", "source", "user", "generated"] = "model"
     problem: str = ""  # why it failed
+
+    def marks(self) -> list[str]:
+        """The ids of its citations, in order of first use."""
+        return list(dict.fromkeys(CITATION_MARK.findall(f"{self.markdown} {self.data}")))
 
 
 class Question(Shape):

@@ -1,7 +1,12 @@
-from typing import Annotated, Any
+import re
+from difflib import get_close_matches
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
 
+from tutorgraph.errors import InputError
+
+ShapeT = TypeVar("ShapeT", bound="Shape")
 Json = dict[str, Any]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -13,3 +18,43 @@ class Shape(BaseModel):
 
     def plain(self) -> Json:
         return self.model_dump(mode="json")
+
+
+class Editable(Shape):
+    """A shape that people type. A misspelt key is an error, since ignoring it would lose their edit."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def known_keys(cls, value: Any) -> Any:
+        if not isinstance(value, dict) or value.keys() <= cls.model_fields.keys():
+            return value
+        tidied = {re.sub(r"[\s-]+", "_", str(key).strip().lower()): item for key, item in value.items()}
+        for key in tidied.keys() - cls.model_fields.keys():
+            if meant := get_close_matches(key, cls.model_fields.keys() - tidied.keys(), n=1, cutoff=0.8):
+                raise ValueError(f"'{key}' is not a known key; did you mean '{meant[0]}'?")
+        return tidied
+
+
+def explain(error: ValidationError) -> str:
+    """Where each fault is, counting from 1, and what was expected there."""
+
+    def place(location: tuple[int | str, ...]) -> str:
+        return " > ".join(f"item {part + 1}" if isinstance(part, int) else part for part in location) or "top level"
+
+    faults = [
+        f"{place(fault['loc'])}: "
+        + (
+            "expected 'key: value' lines"
+            if fault["type"] == "model_type"
+            else fault["msg"].removeprefix("Value error, ")
+        )
+        for fault in error.errors()[:3]
+    ]
+    return "; ".join(faults)
+
+
+def parse(shape: type[ShapeT], value: Any, what: str) -> ShapeT:
+    try:
+        return shape.model_validate(value)
+    except ValidationError as error:
+        raise InputError(f"{what} is not valid. At {explain(error)}") from None

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from tutorgraph.state.shape import Shape, Text
+from tutorgraph.state.shape import Editable, Text
 
 MAX_CHAPTERS = 200
 
@@ -28,7 +28,7 @@ Names = Annotated[list[str], BeforeValidator(as_list)]
 Note = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
 
 
-class Proposal(Shape):
+class Proposal(Editable):
     title: Text
     description: Note = ""
     scope: Note = ""
@@ -37,10 +37,15 @@ class Proposal(Shape):
     files: Names = []
 
 
-class Concept(Shape):
+class Concept(Editable):
     id: Text
     label: Note = ""
     definition: Note = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def name_alone(cls, value: Any) -> Any:
+        return {"id": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def label_defaults_to_id(self) -> Self:
@@ -48,18 +53,19 @@ class Concept(Shape):
         return self
 
 
-class Prerequisite(Shape):
+class Prerequisite(Editable):
     before: Text
     after: Text
     rationale: Note = ""
 
 
-class ConceptGraph(Shape):
+class ConceptGraph(Editable):
     nodes: list[Concept] = []
     edges: list[Prerequisite] = []
+    notation: Note = ""  # the symbols that every chapter uses
 
 
-class ChapterPlan(Shape):
+class ChapterPlan(Editable):
     id: str = ""  # given when the spine is confirmed, and kept for good
     title: Text
     summary: Note = ""
@@ -74,7 +80,12 @@ class ChapterPlan(Shape):
         return {"title": value} if isinstance(value, str) else value
 
 
-class Spine(Shape):
+class Spine(Editable):
     title: Note = ""
     chapters: list[ChapterPlan] = Field(min_length=1, max_length=MAX_CHAPTERS)
     concept_graph: Annotated[ConceptGraph, BeforeValidator(lambda value: value or {})] = ConceptGraph()
+
+    @model_validator(mode="before")
+    @classmethod
+    def chapters_alone(cls, value: Any) -> Any:
+        return {"chapters": value} if isinstance(value, list) else value

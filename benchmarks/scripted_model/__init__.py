@@ -1,0 +1,1 @@
+"""An instant OpenAI-compatible model for tests and benchmarks. It proves plumbing and sizes, never quality."""

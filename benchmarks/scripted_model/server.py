@@ -1,0 +1,118 @@
+"""The scripted model over HTTP. A test can replace any reply, or make the server refuse."""
+
+import json
+import threading
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from benchmarks.scripted_model import planning, writing
+from benchmarks.scripted_model.reading import Request
+from tutorgraph.text import count_tokens
+
+
+@dataclass
+class Refusal:
+    status: int
+    code: str
+
+
+def usual_reply(request: Request) -> str | dict:
+    answer = getattr(planning, request.task, None) or getattr(writing, request.task, None)
+    return answer(request) if answer else {"ok": True} if "json" in request.text.lower() else "Ready."
+
+
+def as_text(reply: str | dict) -> str:
+    return reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        self.send(200, {"object": "list", "data": [{"id": "scripted", "object": "model"}]})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = Request("\n".join(str(message["content"]) for message in body.get("messages", [])), body)
+        reply = self.server.reply_to(request)
+        if isinstance(reply, Refusal):
+            self.send(reply.status, {"error": {"message": reply.code, "type": reply.code, "code": reply.code}})
+            return
+        sent, received = count_tokens(request.text), count_tokens(text := as_text(reply))
+        choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
+        usage = {"prompt_tokens": sent, "completion_tokens": received, "total_tokens": sent + received}
+        head = {"id": "scripted", "object": "chat.completion", "created": 0, "model": body.get("model")}
+        self.send(200, head | {"choices": [choice], "usage": usage})
+
+    def send(self, status, value):
+        content = json.dumps(value).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def handle(self):
+        with suppress(ConnectionError):  # clients are killed on purpose
+            super().handle()
+
+    def log_message(self, *_):
+        pass
+
+
+class ScriptedModel(ThreadingHTTPServer):
+    request_queue_size = 1024
+
+    def __init__(self, port: int = 0, remember: bool = True):
+        super().__init__(("127.0.0.1", port), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.remember, self.lock = remember, threading.Lock()
+        self.calls: list[Request] = []  # those that were answered
+        self.scripts: dict[str, list] = {}
+        self.refusal: Refusal | None = None
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def script(self, task: str, reply: Callable | str | dict | Refusal, times: int = -1):
+        """`reply` may be a function of the request and the usual reply. The task "*" is any task."""
+        self.scripts[task] = [reply, times]
+
+    def run_out_of_credit(self, at: str = "*"):
+        def refuse(*_):
+            self.refusal = Refusal(429, "insufficient_quota")
+            return self.refusal
+
+        self.script(at, refuse, times=1)
+
+    def top_up(self):
+        self.refusal = None
+
+    def reply_to(self, request: Request):
+        reply, scripted = self.refusal or usual_reply(request), None
+        with self.lock:
+            script = self.scripts.get(request.task) or self.scripts.get("*")
+            if script and script[1] and not self.refusal:
+                scripted, script[1] = script[0], script[1] - 1
+        if scripted is not None:
+            reply = scripted(request, reply) if callable(scripted) else scripted
+        if self.remember and not isinstance(reply, Refusal):
+            self.calls.append(request)
+        return reply
+
+    def asked(self, task: str) -> list[Request]:
+        return [call for call in self.calls if call.task == task]
+
+    @property
+    def repeated_calls(self) -> list[str]:
+        counts = Counter((call.task, call.text) for call in self.calls)
+        return [task for (task, _), count in counts.items() if count > 1]

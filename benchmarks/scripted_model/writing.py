@@ -1,0 +1,161 @@
+"""Replies to the prompts that write, check and mend blocks. Each is of the size that a real model gives."""
+
+import re
+
+from benchmarks.scripted_model.reading import Request
+from tutorgraph.text import sentences
+
+PROGRAM = '''def grow(start, rate, periods):
+    """The value after each period, when it grows by a fixed share of itself."""
+    values = [start]
+    for _ in range(periods):
+        values.append(values[-1] * (1 + rate))
+    return values
+
+
+def describe(name, values):
+    change = 100 * (values[-1] - values[0]) / values[0]
+    print(f"{name}: from {values[0]:.1f} to {values[-1]:.1f}, a change of {change:.1f}%")
+
+
+# The same start under three rates, to show how a small difference adds up.
+for name, rate in [("slow", 0.01), ("middling", 0.03), ("fast", 0.06)]:
+    describe(name, grow(100.0, rate, 10))
+'''
+
+
+def write_section(request: Request) -> str:
+    heading = f"## {request.phrase(3).capitalize()}\n\n" if "## " in request.instructions.replace("### ", "") else ""
+    instruction = re.search(r"(?:length changes: |其余保持不变：)(.*)", request.instructions)
+    return heading + request.prose(request.words, shuffled=bool(instruction))
+
+
+def write_text(request: Request) -> str:
+    return " ".join(request.made_up(20) for _ in range(max(1, request.words // 20)))
+
+
+def write_callout(request: Request) -> str:
+    return request.prose(request.words - 8, shuffled=True)
+
+
+write_introduction = write_conclusion = write_callout
+
+
+def write_findings(request: Request) -> str:
+    text, task, is_chinese = write_section(request), request.instructions, request.language == "zh"
+    if "Key takeaways" in task or "### 要点" in task:
+        points = "\n".join(f"- {fact}" for fact in request.facts(3))
+        return f"**{request.phrase(2)}**: {request.made_up(8)}\n\n{text}\n\n### {'要点' if is_chinese else 'Key takeaways'}\n\n{points}"
+    if "Checkpoint" in task:
+        return f"{text}\n\n### Checkpoint\n\n- {request.made_up(8, '?')}\n- {request.made_up(8, '?')}"
+    if "Markdown table" in task or "Markdown 表格" in task:
+        rows = "\n".join(f"| {request.phrase(2)} | {fact} | {request.phrase(3)} |" for fact in request.facts(3))
+        return f"| | A | B |\n|---|---|---|\n{rows}\n\n{text}"
+    return text
+
+
+def write_quiz(request: Request) -> dict:
+    questions = [
+        {
+            "question": request.made_up(16, "?"),
+            "options": [f"{request.phrase(6)} {option}" for option in range(1, 5)],
+            "answer": 0,
+            "explanation": fact,
+            "objective": 1 + number % 2,
+        }
+        for number, fact in enumerate(request.facts(request.size))
+    ]
+    return {"questions": questions}
+
+
+def write_flash_cards(request: Request) -> dict:
+    return {"cards": [{"front": request.made_up(7, "?"), "back": fact} for fact in request.facts(request.size)]}
+
+
+def write_timeline(request: Request) -> dict:
+    return {"events": [{"date": str(number), "text": fact} for number, fact in enumerate(request.facts(5), 1)]}
+
+
+def write_figure(request: Request) -> dict:
+    kind = request.field("The kind wanted", "希望的类型")
+    boxes = [f"{request.phrase(2)} {number}" for number in range(6)]
+    figure = {"caption": request.made_up(16), "alt": request.made_up(18)}
+    if kind == "comparison":
+        return figure | {
+            "kind": kind,
+            "rows": [["", *boxes[:2]], *([box, request.phrase(4), request.phrase(4)] for box in boxes[2:])],
+        }
+    if kind == "chart":
+        series = [{"name": box, "values": [request.random.randint(1, 9) for _ in range(4)]} for box in boxes[:2]]
+        return figure | {
+            "kind": kind,
+            "chart": {"x_label": boxes[2], "y_label": boxes[3], "x": list("1234"), "series": series},
+        }
+    links = [{"start": boxes[(n - 1) // 2], "end": boxes[n], "label": request.phrase(1)} for n in range(1, 6)]
+    return figure | {"kind": "mindmap" if kind == "mindmap" else "diagram", "links": links}
+
+
+def write_animation(request: Request) -> dict:
+    formulas = [r"y = a x + b", r"y - b = a x", r"\frac{y - b}{a} = x", r"x = \frac{y}{a} - \frac{b}{a}"]
+    steps = [{"text": request.made_up(22), "formula": formula} for formula in formulas]
+    return {"caption": request.made_up(), "steps": steps}
+
+
+def write_interactive(request: Request) -> dict:
+    slider = {"name": "a", "label": request.phrase(2), "min": 0, "max": 3, "value": 1}
+    plot = {
+        "x_min": 0,
+        "x_max": 10,
+        "sliders": [slider],
+        "curves": [{"label": request.phrase(2), "expression": "a*sin(x)"}],
+    }
+    tasks = [
+        {"question": request.made_up(14, "?"), "hint": request.made_up(8), "answer": request.made_up(14)}
+        for _ in range(2)
+    ]
+    return {"instructions": request.made_up(25), "plot": plot, "tasks": tasks}
+
+
+def write_code(request: Request) -> dict:
+    return {"language": "python", "code": PROGRAM, "explanation": f"{request.made_up(22)} {request.made_up(22)}"}
+
+
+def check_claims(request: Request) -> dict:
+    """It cannot reason, so it passes what stands in the passage, or is in another language than the passage."""
+    verdicts = []
+    for number, doubt, marks, claim in re.findall(
+        r"^(\d+)\. (\(\?\) )?((?:\[[\w-]+\])+) (.*)", request.instructions, re.M
+    ):
+        cited = " ".join(request.passages.get(label, "") for label in re.findall(r"[\w-]+", marks))
+        squeezed = "".join(cited.split())
+        if "".join(claim.split())[-25:] in squeezed and not doubt:
+            verdicts.append(f"{number} yes")
+        elif not request.quotable or "".join(claim.split())[-60:] in squeezed:
+            verdicts.append(f"{number} yes: {' '.join(cited.split()[:5])[:40]}")
+        else:
+            verdicts.append(f"{number} no: the passage does not say so" if doubt else f"{number} yes")
+    return {"verdicts": verdicts}
+
+
+def mend(request: Request) -> dict:
+    """Takes out what each fault names, and adds a paragraph for new passages or for length."""
+    draft, _, faults = re.split(r"\n(Mend these faults:|请修正这些问题：)\n", request.instructions)
+    numbered = {int(n): text.strip() for n, text in re.findall(r"^\((\d+)\) (.*?)(?=^\(\d+\) |\Z)", draft, re.M | re.S)}
+    named = re.findall(r'^- "(.*)": ', faults, re.M) + re.findall(r"^- The formula (.*) does not parse", faults, re.M)
+    changes = {}
+    for number, text in numbered.items():
+        parts = sentences(text)
+        kept = [part for part in parts if not any(name in re.sub(r" ?\[[\w-]+\]", "", part) for name in named)]
+        if len(kept) < len(parts):
+            changes[number] = " ".join(kept)
+    new = re.findall(
+        r"P\d+|CIT-\d+-\d+", "".join(re.findall(r"^- (?:The sources have changed|资料有了变化).*", faults, re.M))
+    )
+    added = [request.cite(text, label) for text, label in request.quotable if label in new and text[:-1] not in draft]
+    if short := re.search(r"It has (\d+) words of the (\d+)", faults):
+        added += [request.made_up(20) for _ in range(2 + (int(short[2]) - int(short[1])) // 20)]
+    added += request.facts(2) if "It cites nothing" in faults else []
+    if added:
+        first = min(numbered)
+        changes[first] = f"{changes.get(first, numbered[first])}\n\n{' '.join(added)}"
+    return {"paragraphs": [{"number": number, "text": text} for number, text in changes.items()]}

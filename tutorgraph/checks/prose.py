@@ -1,0 +1,115 @@
+"""Rules for the prose that a model writes."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from tutorgraph.checks.claims import CODE, MARK, without_code
+from tutorgraph.errors import BadReply
+from tutorgraph.prompts.composing import language_name
+from tutorgraph.state.jobs import Fault
+from tutorgraph.state.passages import Passage
+from tutorgraph.text import CJK_CHARACTER, DETECTED_LANGUAGES, count_words, detect_language
+
+OWN_REFERENCES = re.compile(
+    r"^(?:#+ *|\*\*)?(?:references|sources|bibliography|works cited|citations|literatur(?:verzeichnis)?|quellen"
+    r"|références|referencias|参考文献|参考资料|资料来源)[:：]?(?:\*\*)?[:：]? *\n.*?(?=^#|\Z)|^\[\^[^\]]+\]:[^\n]*",
+    re.IGNORECASE | re.MULTILINE | re.DOTALL,
+)
+LINK = re.compile(
+    rf"{CODE}|!?\[(?P<text>[^\]\n]*)\]\((?:https?:|www\.)[^)\s]*\)|[ (<]*(?P<url>https?://[^\s<>)\]，。]*[\w/])[)>]?",
+    re.DOTALL,
+)
+NOT_LANGUAGE = re.compile(r"\$\$.*?\$\$|\$[^$\n]+\$|```.*?```|`[^`\n]+`|\[[\w-]+\]", re.DOTALL)
+PARAGRAPH_BREAK = re.compile(r"(?P<atom>```.*?```|\$\$.*?\$\$)|\n\s*\n", re.DOTALL)
+
+
+def paragraphs(markdown: str) -> list[str]:
+    breaks = [match.span() for match in PARAGRAPH_BREAK.finditer(markdown) if not match["atom"]]
+    starts, ends = [0, *(end for _, end in breaks)], [*(start for start, _ in breaks), len(markdown)]
+    return [text for start, end in zip(starts, ends, strict=True) if (text := markdown[start:end].rstrip())]
+
+
+def without_own_references(markdown: str, passages: Iterable[Passage]) -> str:
+    """References are built by code. An address may stay only if a passage holds it."""
+
+    def unlink(match: re.Match[str]) -> str:
+        given = match["url"] and any(match["url"] in passage.text for passage in passages)
+        return match[0] if match["code"] or given else match["text"] or ""
+
+    return LINK.sub(unlink, OWN_REFERENCES.sub("", markdown)).strip()
+
+
+def take_heading(markdown: str, title: str) -> tuple[str, str]:
+    """The section's title, and its text with the other headings at their proper level."""
+    if opening := re.match(r"(#{1,3}) +(.+)\n", markdown):
+        heading = MARK.sub("", opening[2]).strip(" *#")
+        if not title or len(opening[1]) < 3 or heading.casefold() == title.casefold():
+            title, markdown = title or heading, markdown[opening.end() :]
+    high = [match.span() for match in re.finditer(r"^#{1,2}(?= )", without_code(markdown), re.MULTILINE)]
+    for start, end in reversed(high):
+        markdown = f"{markdown[:start]}###{markdown[end:]}"
+    return title, markdown.strip()
+
+
+def check_language(text: str, language: str) -> None:
+    words, wanted = NOT_LANGUAGE.sub(" ", text), language[:2]
+    if count_words(words) < 12 or wanted not in (*DETECTED_LANGUAGES, "zh", "ja", "ko"):
+        return
+    found = detect_language(words)
+    # Technical Chinese or Japanese may hold more Latin words than its own script suggests.
+    own_script = wanted in ("zh", "ja", "ko") and found not in ("zh", "ja", "ko")
+    if own_script and len(CJK_CHARACTER.findall(words)) > count_words(words) / 4:
+        return
+    if found not in (None, wanted):
+        raise BadReply(f"It is in {language_name(found or '')}. Write all of it in {language_name(language)}.")
+
+
+def length_faults(markdown: str, least: int, asked: int) -> list[Fault]:
+    words = count_words(MARK.sub("", markdown))
+    if words < least:
+        more = round(100 * (asked - words) / max(words, 1))
+        message = f"It has {words} words of the {asked} asked for. Make it {more}% longer, with substance, not padding."
+    elif words > 1.6 * asked + 60:
+        message = f"It has {words} words where {asked} were asked for. Cut the least needed paragraphs."
+    else:
+        return []
+    return [Fault(message=message, outcome="warning")]
+
+
+def form_faults(markdown: str, form: str | None, language: str) -> list[Fault]:
+    """What makes the modes of a report differ. The checks are of structure, so they hold in any language."""
+    heading, ending = closing_part(markdown)
+    missing = None
+    if form == "notes" and not re.search(r"\*\*[^*\n]+\*\*", markdown):
+        missing = "It defines no term. Define the key terms, each in bold."
+    elif form == "notes" and not re.search(r"^\s*(?:[-*+]|\d+[.)]) ", ending, re.MULTILINE):
+        missing = "It must end with a ### heading for the key takeaways, and a list of them."
+    elif form == "learning_path":
+        named = language[:2] not in ("en", "zh") or re.search("checkpoint|检查点|檢查點", heading, re.IGNORECASE)
+        if not (named and ending.strip()):
+            missing = 'It must end with the heading "### Checkpoint", and questions under it.'
+    elif form == "comparison_table":
+        rows = re.findall(r"^\|.*", markdown, re.MULTILINE)[2:]
+        if not rows or sum(bool(MARK.search(row)) for row in rows) < len(rows) / 2:
+            missing = "It needs a Markdown comparison table whose rows cite their passages."
+    return [Fault(message=missing)] if missing else []
+
+
+def closing_part(markdown: str) -> tuple[str, str]:
+    """The last heading, and what stands under it."""
+    headings = list(re.finditer(r"^(?:#{3,} .*|\*\*[^*\n]+\*\*[:：]? *)$", markdown, re.MULTILINE))
+    return (headings[-1][0], markdown[headings[-1].end() :]) if headings else ("", "")
+
+
+def with_terms(markdown: str, terms: Sequence[str]) -> str:
+    """Spells a compound as the book's concepts do: "back-propagation" becomes "backpropagation", or the reverse."""
+    for term in terms:
+        parts = re.split("[ -]", term)
+        if len(term) < 8 or len(parts) > 2 or not all(part.isascii() and part.isalpha() for part in parts):
+            continue
+        # "Long run" and "long-run" differ by grammar, so only joining and parting are mended.
+        splits = [f"{term[:cut]}-{term[cut:]}" for cut in range(3, len(term) - 2)]
+        variants = "|".join(splits) if len(parts) == 1 else "".join(parts)
+        for match in reversed(list(re.finditer(rf"\b(?:{variants})\b", without_code(markdown), re.IGNORECASE))):
+            markdown = markdown[: match.start() + 1] + term[1:].lower() + markdown[match.end() :]
+    return markdown

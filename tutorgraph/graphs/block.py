@@ -1,0 +1,37 @@
+"""draft -> check -> (repair -> check)? -> settle; with no model, extract."""
+
+from langgraph.graph import END, START, StateGraph
+
+from tutorgraph.graphs.wiring import Graph, Wiring
+from tutorgraph.nodes.block.checking import check
+from tutorgraph.nodes.block.drafting import draft, extract
+from tutorgraph.nodes.block.mending import reopen, repair
+from tutorgraph.nodes.block.settling import settle
+from tutorgraph.state.jobs import BlockJob, BlockResult, BlockState
+
+
+def how_to_write(state: BlockJob) -> str:
+    return "no model" if state.block.origin == "source" else "sources changed" if state.rework.mend else "write"
+
+
+def after_draft(state: BlockState) -> str:
+    return "failed" if state.problem else "drafted"
+
+
+def after_check(state: BlockState) -> str:
+    return "sound" if not state.faults else "faults" if state.checks == 1 else "still faulty"
+
+
+def block_graph(wiring: Wiring) -> Graph:
+    graph: Graph = StateGraph(BlockState, input_schema=BlockJob, output_schema=BlockResult)
+    wiring.add(graph, extract, draft, reopen, check, repair, settle)
+    graph.add_conditional_edges(
+        START, how_to_write, {"write": "draft", "sources changed": "reopen", "no model": "extract"}
+    )
+    graph.add_conditional_edges("draft", after_draft, {"drafted": "check", "failed": "settle"})
+    graph.add_conditional_edges("check", after_check, {"sound": "settle", "faults": "repair", "still faulty": "settle"})
+    graph.add_edge("reopen", "repair")
+    graph.add_edge("repair", "check")
+    graph.add_edge("settle", END)
+    graph.add_edge("extract", END)
+    return graph

@@ -1,0 +1,91 @@
+"""index -> propose -> explore -> spine -> repair -> overview -> every chapter at once -> finish"""
+
+from langgraph.graph import END, START, StateGraph
+
+from tutorgraph.graphs.changes import add_changes, by_task
+from tutorgraph.graphs.chapter import chapter_graph
+from tutorgraph.graphs.wiring import Graph, Wiring
+from tutorgraph.nodes.book.exploring import default_queries, design_queries, search, sum_up
+from tutorgraph.nodes.book.laying_out import adopt_spine, overview, share_passages, translate_chapters
+from tutorgraph.nodes.book.proposing import begin, confirm_proposal, derive_proposal, propose
+from tutorgraph.nodes.book.spine import confirm_spine, critique, derive_spine, draft_spine, repair, revise_spine
+from tutorgraph.nodes.confirming import by_answer
+from tutorgraph.nodes.opening import index
+from tutorgraph.nodes.writing import cancel, each_chapter, finish
+from tutorgraph.state.options import Settings
+from tutorgraph.state.threads import BookInput, BookOutput, BookState
+
+
+def after_index(state: BookState) -> str:
+    return "update" if state.task else "spine given" if state.plan else "plan"
+
+
+def after_propose(state: BookState) -> str:
+    return "proposed" if state.drafted else "fallback"
+
+
+def after_design(state: BookState) -> str:
+    return "designed" if state.exploration.queries else "fallback"
+
+
+def after_search(state: BookState) -> str:
+    return "found" if state.exploration.passages else "nothing found"
+
+
+def after_draft(state: BookState) -> str:
+    return "fallback" if state.plan is None else "drafted" if state.round < state.run.max_rounds else "one round"
+
+
+def after_derive(state: BookState) -> str:
+    return "derived" if state.plan else "no sources"
+
+
+def after_critique(state: BookState) -> str:
+    return "issues" if state.issues else "ok"
+
+
+def after_revise(state: BookState) -> str:
+    return "again" if state.round < state.run.max_rounds else "done"
+
+
+def build_book(wiring: Wiring) -> Graph:
+    graph: Graph = StateGraph(BookState, Settings, input_schema=BookInput, output_schema=BookOutput)
+    wiring.add(graph, begin, index, propose, derive_proposal, confirm_proposal)
+    wiring.add(graph, design_queries, default_queries, search, sum_up)
+    wiring.add(graph, draft_spine, derive_spine, critique, revise_spine, repair, confirm_spine, adopt_spine)
+    wiring.add(graph, overview, translate_chapters, share_passages)
+    graph.add_node("chapter", chapter_graph(wiring).compile())
+    wiring.add(graph, finish, cancel, last=True)
+    branch = graph.add_conditional_edges
+
+    graph.add_edge(START, "begin")
+    changes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
+    branch("begin", by_task, {"new or update": "index", **changes})
+    branch("index", after_index, {"plan": "propose", "spine given": "adopt_spine", "update": "compare"})
+    branch("propose", after_propose, {"proposed": "confirm_proposal", "fallback": "derive_proposal"})
+    graph.add_edge("derive_proposal", "confirm_proposal")
+    onward = {"accept": "design_queries", "edit": "design_queries"}
+    branch("confirm_proposal", by_answer, {**onward, "feedback": "propose", "cancel": "cancel"})
+
+    branch("design_queries", after_design, {"designed": "search", "fallback": "default_queries"})
+    graph.add_edge("default_queries", "search")
+    branch("search", after_search, {"found": "sum_up", "nothing found": "draft_spine"})
+    graph.add_edge("sum_up", "draft_spine")
+
+    branch("draft_spine", after_draft, {"drafted": "critique", "one round": "repair", "fallback": "derive_spine"})
+    branch("derive_spine", after_derive, {"derived": "repair", "no sources": END})
+    branch("critique", after_critique, {"ok": "repair", "issues": "revise_spine"})
+    branch("revise_spine", after_revise, {"again": "critique", "done": "repair"})
+    graph.add_edge("repair", "confirm_spine")
+    onward = {"accept": "overview", "edit": "overview"}
+    branch("confirm_spine", by_answer, {**onward, "feedback": "revise_spine", "cancel": "cancel"})
+
+    graph.add_edge("adopt_spine", "overview")
+    graph.add_edge("overview", "translate_chapters")
+    graph.add_edge("translate_chapters", "share_passages")
+    branch("share_passages", each_chapter, {"each chapter": "chapter", "nothing to write": "finish"})
+    graph.add_edge("chapter", "finish")
+    graph.add_edge("finish", END)
+    graph.add_edge("cancel", END)
+    add_changes(graph, wiring, "translate_chapters")
+    return graph

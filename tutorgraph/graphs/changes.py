@@ -1,0 +1,24 @@
+"""The paths by which a finished book or report is changed. Each ends in the graph's own writing steps."""
+
+from langgraph.graph import END
+
+from tutorgraph.graphs.wiring import Graph, Wiring
+from tutorgraph.nodes.changes.reopening import reopen_gaps, reopen_part, restore
+from tutorgraph.nodes.changes.updating import compare, confirm_update
+from tutorgraph.nodes.confirming import by_answer
+from tutorgraph.state.threads import AnyThread
+
+
+def by_task(state: AnyThread) -> str:
+    return state.task.action if state.task and state.task.action != "update" else "new or update"
+
+
+def add_changes(graph: Graph, wiring: Wiring, write: str) -> None:
+    wiring.add(graph, compare, confirm_update, reopen_gaps, reopen_part)
+    wiring.add(graph, restore, last=True)
+    graph.add_edge("compare", "confirm_update")
+    answers = {"accept": write, "edit": write, "feedback": "confirm_update", "cancel": "cancel"}
+    graph.add_conditional_edges("confirm_update", by_answer, {**answers})
+    graph.add_edge("reopen_gaps", write)
+    graph.add_edge("reopen_part", write)
+    graph.add_edge("restore", END)

@@ -1,0 +1,74 @@
+"""rephrase -> decompose -> waves of topics -> every section at once -> conclusion -> finish"""
+
+from langgraph.graph import END, START, StateGraph
+
+from tutorgraph.graphs.changes import add_changes, by_task
+from tutorgraph.graphs.chapter import chapter_graph
+from tutorgraph.graphs.topic import topic_graph
+from tutorgraph.graphs.wiring import Graph, Wiring
+from tutorgraph.nodes.confirming import by_answer
+from tutorgraph.nodes.opening import index
+from tutorgraph.nodes.research.planning import (
+    begin,
+    clarify,
+    confirm_outline,
+    decompose,
+    derive_outline,
+    queue_topics,
+    rephrase,
+)
+from tutorgraph.nodes.research.queue import each_topic, next_wave, requeue
+from tutorgraph.nodes.research.reporting import conclude, no_evidence, outline_report, the_conclusion
+from tutorgraph.nodes.writing import cancel, each_chapter, finish
+from tutorgraph.state.options import Settings
+from tutorgraph.state.threads import ResearchInput, ResearchOutput, ResearchState
+
+
+def after_index(state: ResearchState) -> str:
+    return "update" if state.task else "outline given" if state.plan else "plan"
+
+
+def after_rephrase(state: ResearchState) -> str:
+    return "unclear" if state.questions else "clear"
+
+
+def after_decompose(state: ResearchState) -> str:
+    return "decomposed" if state.drafted else "fallback"
+
+
+def build_research(wiring: Wiring) -> Graph:
+    graph: Graph = StateGraph(ResearchState, Settings, input_schema=ResearchInput, output_schema=ResearchOutput)
+    wiring.add(graph, begin, index, rephrase, clarify, decompose, derive_outline, confirm_outline)
+    wiring.add(graph, queue_topics, requeue, next_wave, outline_report, conclude)
+    graph.add_node("topic", topic_graph(wiring).compile())
+    writer = chapter_graph(wiring).compile()
+    graph.add_node("chapter", writer)
+    graph.add_node("conclusion", writer)
+    wiring.add(graph, finish, no_evidence, cancel, last=True)
+    branch = graph.add_conditional_edges
+
+    graph.add_edge(START, "begin")
+    changes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
+    branch("begin", by_task, {"new or update": "index", **changes})
+    branch("index", after_index, {"plan": "rephrase", "outline given": "queue_topics", "update": "compare"})
+    branch("rephrase", after_rephrase, {"clear": "decompose", "unclear": "clarify"})
+    branch("clarify", by_answer, {"feedback": "rephrase", "accept": "decompose", "cancel": "cancel"})
+    branch("decompose", after_decompose, {"decomposed": "confirm_outline", "fallback": "derive_outline"})
+    graph.add_edge("derive_outline", "confirm_outline")
+    onward = {"accept": "queue_topics", "edit": "queue_topics"}
+    branch("confirm_outline", by_answer, {**onward, "feedback": "decompose", "cancel": "cancel"})
+
+    graph.add_edge("queue_topics", "next_wave")
+    graph.add_edge("requeue", "next_wave")
+    waves = {"each topic": "topic", "queue empty": "outline_report", "no evidence": "no_evidence"}
+    branch("next_wave", each_topic, {**waves})
+    graph.add_edge("topic", "next_wave")
+
+    branch("outline_report", each_chapter, {"each section": "chapter", "nothing to write": "conclude"})
+    graph.add_edge("chapter", "conclude")
+    branch("conclude", the_conclusion, {"write": "conclusion", "none to write": "finish"})
+    graph.add_edge("conclusion", "finish")
+    for last in ("finish", "no_evidence", "cancel"):
+        graph.add_edge(last, END)
+    add_changes(graph, wiring, "requeue")
+    return graph

@@ -1,0 +1,73 @@
+"""A first look through the sources: queries, their passages, and the themes in them."""
+
+import asyncio
+from itertools import zip_longest
+
+from pydantic import Field
+
+from tutorgraph.nodes.book.proposing import brief_of
+from tutorgraph.nodes.finding import file_outlines, retrieve
+from tutorgraph.nodes.opening import source_language
+from tutorgraph.nodes.session import Session, emit, phase, warn
+from tutorgraph.prompts.composing import language_name, passage_piece
+from tutorgraph.prompts.loader import load_prompts
+from tutorgraph.state.passages import Passage
+from tutorgraph.state.shape import Shape, Text
+from tutorgraph.state.threads import BookState, Exploration, Update
+
+
+class Queries(Shape):
+    queries: list[Text] = Field(min_length=1)
+
+
+class Survey(Shape):
+    themes: list[str]
+    concepts: list[str]
+
+
+async def design_queries(state: BookState, session: Session) -> Update:
+    phase("explore")
+    if not (
+        await session.has_model() and ((files := await file_outlines(session, 2000)) or session.environment.retrievers)
+    ):
+        return {}
+    language = await asyncio.to_thread(lambda: source_language(session.library)) or state.run.language
+    count = state.run.max_queries
+    values = {"proposal": brief_of(state.proposal), "count": count, "source_language": language_name(language)}
+    composer = session.composer("design_queries", values, 300 + 30 * count, files)
+    reply: Queries | None = await session.try_ask("The default queries are used", composer, shape=Queries)
+    return {"exploration": {"queries": list(dict.fromkeys(reply.queries))[:count]}} if reply else {}
+
+
+def default_queries(state: BookState, session: Session) -> Update:
+    assert state.proposal
+    angles = load_prompts(source_language(session.library) or state.run.language)["phrases"]["default_queries"]
+    queries = [f"{state.run.about or state.proposal.title} {angle.strip()}" for angle in angles.split(";")]
+    return {"exploration": {"queries": queries[: state.run.max_queries]}}
+
+
+async def search(state: BookState, session: Session) -> Update:
+    size = state.run.chunks_per_query
+
+    async def hits(query: str) -> list[Passage]:
+        own = await asyncio.to_thread(lambda: session.library.search_each(query, size))
+        return own + (await retrieve(session, query))[:size]
+
+    found = await asyncio.gather(*map(hits, state.exploration.queries))
+    # The best of every query first, since a small context keeps only the first few.
+    ids = list(dict.fromkeys(passage.id for rank in zip_longest(*found) for passage in rank if passage))
+    if not ids and session.model and state.proposal and state.proposal.files:
+        warn("Exploration found no passage, so the book is planned from the proposal and the files' outlines.")
+    emit({"event": "exploration_ready", "queries": state.exploration.queries, "passages": len(ids)})
+    return {"exploration": Exploration(queries=state.exploration.queries, passages=ids).plain()}
+
+
+async def sum_up(state: BookState, session: Session) -> Update:
+    if not await session.has_model():
+        return {}
+    passages = (await session.passages(state.exploration.passages)).values()
+    evidence = [passage_piece(f"P{number}", passage) for number, passage in enumerate(passages, 1)]
+    composer = session.composer("sum_up", {"proposal": brief_of(state.proposal)}, 700, evidence)
+    fallback = "The book is planned from the proposal and the files' outlines, as exploration failed"
+    survey: Survey | None = await session.try_ask(fallback, composer, shape=Survey)
+    return {"exploration": state.exploration.plain() | survey.plain()} if survey else {}

@@ -1,0 +1,59 @@
+"""Changes that need no look at the sources: retry the gaps, revise a part, go back a version."""
+
+from tutorgraph.nodes.session import Session
+from tutorgraph.nodes.writing import delivered
+from tutorgraph.state.blocks import CITATION_MARK, PROSE, Block
+from tutorgraph.state.changes import check_change
+from tutorgraph.state.document import Book, Document, Report, load_document
+from tutorgraph.state.jobs import Rework
+from tutorgraph.state.threads import Thread, Update
+from tutorgraph.text import count_words
+
+
+def finished_document(state: Thread) -> Book | Report:
+    assert state.result
+    return load_document(state.result)
+
+
+def reopened(block: Block, document: Document, **why: object) -> Rework:
+    block.status = "pending"
+    marks = set(block.marks())
+    return Rework.model_validate({"citations": [found for found in document.citations if found.id in marks], **why})
+
+
+def reopen_gaps(state: Thread, session: Session) -> Update:
+    document = finished_document(state)
+    gaps = [block for block in document.blocks() if block.status == "failed"]
+    reworks = {block.id: reopened(block, document, attempt=state.changes).plain() for block in gaps}
+    return {"work": document.plain(), "reworks": reworks}
+
+
+def reopen_part(state: Thread, session: Session) -> Update:
+    assert state.task
+    document, change, reworks = finished_document(state), state.task, {}
+    for block in check_change(document, change, has_model=session.model is not None):
+        if change.text is not None:
+            put_own_text(block, change.text.strip(), document)
+            continue
+        if block.origin != "model":  # a model now writes what was quoted or typed, at the same length
+            block.origin, block.words = "model", min(count_words(block.markdown), 2500) if block.type in PROSE else 0
+        reworks[block.id] = reopened(block, document, instruction=change.instruction).plain()
+    return {"work": document.plain(), "reworks": reworks}
+
+
+def put_own_text(block: Block, text: str, document: Document) -> None:
+    """A citation survives only on a sentence that is unchanged, since nothing else has been checked."""
+    claims = {citation.id: citation.claim for citation in document.citations if f"[^{citation.id}]" in block.markdown}
+    bare = " ".join(CITATION_MARK.sub("", text).split())
+    stands = {name for name, claim in claims.items() if " ".join(claim.split()) in bare}
+    block.markdown = CITATION_MARK.sub(lambda mark: mark[0] if mark[1] in stands else "", text)
+    block.type = block.type if block.type in PROSE else "text"
+    block.data, block.origin, block.status, block.problem = None, "user", "ready", ""
+
+
+def restore(state: Thread, session: Session) -> Update:
+    """The two versions change places, so that a second restore undoes the first."""
+    assert state.earlier
+    document = load_document(state.earlier["document"])
+    swapped = {"known": state.earlier["known"], "earlier": {"document": state.result, "known": state.known}}
+    return swapped | delivered(state, session, document)

@@ -1,0 +1,91 @@
+"""The plan of an update, and its confirmation."""
+
+from typing import Any
+
+from tutorgraph.nodes.changes.differences import differences
+from tutorgraph.nodes.changes.placing import Placing
+from tutorgraph.nodes.changes.reopening import finished_document
+from tutorgraph.nodes.confirming import confirm, estimate_for, waiting
+from tutorgraph.nodes.session import Session, phase, warn
+from tutorgraph.nodes.writing import snapshot, with_overview, working_document
+from tutorgraph.state.changes import body, with_ids
+from tutorgraph.state.document import Book, Report
+from tutorgraph.state.repair import broken_prerequisites, mend_concepts
+from tutorgraph.state.spine import Spine
+from tutorgraph.state.threads import Thread, Update
+
+PLAN_FIELDS = {"id", "title", "summary", "objectives", "content_type", "covers", "sources"}
+MENDED_SHARE = 0.2  # of a section's words, when it is mended by the paragraph
+
+
+def compare(state: Thread, session: Session) -> Update:
+    phase("compare")
+    document, library = finished_document(state), session.library
+    found = differences(state.known, snapshot(library))
+    placing = Placing(document, library, found)
+    placing.run()
+    for message in placing.warnings:
+        warn(message)
+    document.passages |= library.get(document.passages)  # a rename or an edit above it moves a passage
+    document.sources = library.sources()
+    for chapter in body(document):
+        for old, new in found.renamed.items():
+            chapter.sources = [
+                new + place[len(old) :] if place.split("#")[0] == old else place for place in chapter.sources
+            ]
+    notes = [*found.notes, "", *(placing.notes or ["No block needs writing again."]), *placing.warnings]
+    return {
+        "work": document.plain(),
+        "reworks": {name: rework.plain() for name, rework in placing.reworks.items()},
+        "pools": placing.pools,
+        "summary": notes if found.notes else ["The sources are unchanged. You can still edit the plan."],
+        **waiting(session),
+    }
+
+
+def confirm_update(state: Thread, session: Session) -> Update:
+    document = working_document(state)
+    chapters = body(document)
+    blocks = [
+        block.model_copy() for block in document.blocks() if block.status == "pending" and block.origin == "model"
+    ]
+    mended = {name for name, rework in state.reworks.items() if rework.mend}
+    for block in (block for block in blocks if block.id in mended):
+        block.words = round(block.words * MENDED_SHARE)
+    expected = estimate_for([chapter for chapter in chapters if not chapter.blocks and document.model], blocks, session)
+    plan = {"title": document.title, "chapters": [c.model_dump(mode="json", include=PLAN_FIELDS) for c in chapters]}
+    details = {"estimate": expected.plain(), "blocks": [b.id for b in document.blocks() if b.status == "pending"]}
+    answer = confirm(session, "update", [*state.summary, "", str(expected)], plan, **details)
+    if answer.action == "feedback":
+        warn("An update's plan takes edits, not feedback. Use `revise` to give an instruction.")
+        return {"answer": answer.action}
+    if answer.action == "edit":
+        edit_plan(document, answer.value)
+    if isinstance(document, Book) and body(document):
+        keep_concepts_covered(document)
+        with_overview(document)
+    return {"answer": answer.action, "status": "running", "work": document.plain()}
+
+
+def edit_plan(document: Book | Report, value: Any) -> None:
+    """A chapter that stays, known by its id or else its title, keeps its blocks."""
+    spine, left = Spine.model_validate(value), body(document)
+    taken, chapters = {chapter.id for chapter in document.chapters}, []
+    for plan in (plan for plan in spine.chapters if plan.content_type != "overview"):
+        matches = [c for c in left if c.id == plan.id] or [c for c in left if c.title == plan.title]
+        if matches:
+            left.remove(matches[0])
+            chapters.append(matches[0].model_copy(update=plan.model_dump(exclude_unset=True, exclude={"id"})))
+        else:
+            chapters += with_ids([plan], taken)
+    document.title, document.chapters = spine.title or document.title, chapters
+
+
+def keep_concepts_covered(book: Book) -> None:
+    graph, covered = book.concept_graph, {name for chapter in body(book) for name in chapter.covers}
+    graph.nodes = [node for node in graph.nodes if node.id in covered]
+    graph.edges = [edge for edge in graph.edges if {edge.before, edge.after} <= covered]
+    spine = Spine.model_construct(chapters=list(body(book)), concept_graph=graph)
+    mend_concepts(spine)
+    for message in broken_prerequisites(spine):
+        warn(message)

@@ -1,0 +1,147 @@
+"""The steps with which both graphs begin: take in the request, and index the sources."""
+
+import os
+import re
+import uuid
+from collections import Counter
+from typing import Any
+
+from langchain_core.messages import HumanMessage
+
+from tutorgraph.checkpoints.housekeeping import sweep
+from tutorgraph.errors import InputError
+from tutorgraph.nodes.environment import Environment, is_url
+from tutorgraph.nodes.session import Session, phase, warn
+from tutorgraph.prompts.loader import load_prompts
+from tutorgraph.render.publish import check_folder
+from tutorgraph.sources.kb import kb_index, refresh_kb
+from tutorgraph.sources.library import Library
+from tutorgraph.sources.user_files import read_yaml
+from tutorgraph.state.changes import check_change
+from tutorgraph.state.document import load_document
+from tutorgraph.state.options import Options, Run, Settings
+from tutorgraph.state.shape import Json, Shape, ShapeT, parse
+from tutorgraph.state.threads import Outcome, Thread, Update, replace_with
+from tutorgraph.text import detect_language
+
+LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
+SHOWN_NAMES = 30
+
+
+def defaults(state: Thread, shape: type[Shape]) -> Update:
+    """What puts these fields of the state back as they were before any run."""
+    blank = type(state)().model_dump(mode="json", include=set(shape.model_fields) - {"messages", "change"})
+    has_reducer = {"warnings", "chapters_written", "wave"}
+    return {key: replace_with([]) if key in has_reducer else value for key, value in blank.items()}
+
+
+def last_message(state: Thread) -> str:
+    return next((message.text for message in reversed(state.messages) if isinstance(message, HumanMessage)), "").strip()
+
+
+def paths_named_in(message: str, environment: Environment) -> tuple[list[str], str]:
+    """In a chat, sources are named by a word with a slash or an extension. Returns them, and the rest of the text."""
+    paths = []
+    for word in re.findall(r'"[^"]+"|`[^`]+`|[^\s，。；：]+', message):
+        path = word.strip("\"`'()").rstrip(".,;:?!")
+        if is_url(path) or (
+            re.search(r"\w/|\w\.[A-Za-z]", path) and len(path) < 250 and environment.path(path).exists()
+        ):
+            paths.append(path)
+            message = re.sub(rf"(?:\b(?:from|in|using|of)\s+)?{re.escape(word)}", "", message)
+    return paths, " ".join(message.split())
+
+
+def read_plan(shape: type[ShapeT], given: Any, what: str, environment: Environment) -> ShapeT:
+    if isinstance(given, str):
+        return parse(shape, read_yaml(environment.path(given)), f"The {what} file {given}")
+    return parse(shape, given, f"The {what}")
+
+
+def begin_run(state: Thread, session: Session, options: type[Options], request: str) -> tuple[Update, Json]:
+    """A cleared state, and the options to remember. `request` is the option that a chat message stands in for."""
+    environment = session.environment
+    chosen = state.model_dump(mode="json", include=set(options.model_fields))
+    if not chosen[request].strip() and (message := last_message(state)):
+        paths, chosen[request] = paths_named_in(message, environment)
+        chosen["sources"] = chosen["sources"] or paths or state.run.sources
+        chosen["kb"] = chosen["kb"] or ([] if paths else state.run.kb)
+    chosen |= session.overrides
+    chosen[request] = chosen[request].strip()
+    if environment.model is None:
+        chosen["model"] = chosen["model"] or os.environ.get("TUTORGRAPH_MODEL") or None
+    chosen["sources"] = [environment.source(source) for source in chosen["sources"]]
+    chosen |= {key: str(environment.path(chosen[key])) for key in ("out", "out_parent", "prompts") if chosen[key]}
+    chosen["run_id"] = (environment.root is None and chosen["run_id"]) or uuid.uuid4().hex
+    language = (chosen["language"] or "").strip().lower().replace("_", "-")
+    if language and not LANGUAGE_CODE.fullmatch(language):
+        raise InputError(f"'{chosen['language']}' is not a language code. Use one such as en, zh or de.")
+    chosen["language"] = language or detect_language(chosen[request]) or ""
+    owner = state.owner or chosen["run_id"]
+    check_run(Run.model_validate(chosen), environment, owner)
+    sweep()
+    return defaults(state, type(state)) | {"owner": owner}, chosen
+
+
+def check_run(run: Run, environment: Environment, owner: str) -> None:
+    """Refuses what would otherwise fail after something has been paid for."""
+    environment.address(run.base_url)
+    for name in run.kb:
+        kb_index(name)
+    if run.out:
+        check_folder(environment.path(run.out), owner)
+    if run.prompts:
+        for language in [run.language] if run.language else ["en", "zh"]:
+            load_prompts(language, environment.path(run.prompts))
+    if run.max_cost and (model := Session(run, environment).model):
+        from tutorgraph.models.gateway import model_name
+        from tutorgraph.models.prices import check_money_cap
+
+        for name in filter(None, (model_name(model), run.judge_model)):
+            check_money_cap(name, run.base_url)
+
+
+def begin_change(state: Thread, session: Session, options: type[Options]) -> Update:
+    change = state.change
+    assert change
+    if state.result is None:
+        raise InputError(f"This thread has no finished {state.result_key} to {change.action}.")
+    given = state.model_dump(mode="json", include=set(Settings.model_fields), exclude_none=True)
+    run = state.run.model_copy(update=given | session.overrides)
+    check_change(load_document(state.result), change, has_model=Session(run, session.environment).model is not None)
+    if change.action == "restore" and state.earlier is None:
+        raise InputError("There is no earlier version to restore.")
+    check_run(run, session.environment, state.owner)
+    cleared = defaults(state, options) | defaults(state, Outcome) | {"change": None}
+    fresh = {"chapters_written": replace_with([]), "work": None, "reworks": {}, "pools": {}, "out_dir": state.out_dir}
+    return cleared | fresh | {"run": run.plain(), "task": change.plain(), "changes": state.changes + 1}
+
+
+def index(state: Thread, session: Session) -> Update:
+    """Reads what is new in the sources, and settles the language."""
+    phase("index")
+    run = session.run
+    accounts = [session.read_sources(), *(refresh_kb(name) for name in run.kb if state.task)]
+    skipped = [f"{item.source}: {item.reason}" for account in accounts for item in account.skipped]
+    for message in [
+        *(f"Skipped {item}" for item in skipped),
+        *(note for account in accounts for note in account.notes),
+    ]:
+        warn(message)
+    if (run.sources or run.kb) and not session.library.sources():
+        reasons = "; ".join(skipped[:5]) or "there is no document of a known format there, or all are excluded"
+        raise InputError(f"No file could be read in {', '.join([*run.sources, *run.kb])}: {reasons}")
+    return {"run": state.run.plain() | {"language": run.language or source_language(session.library) or "en"}}
+
+
+def source_language(library: Library) -> str | None:
+    words: Counter[str] = Counter()
+    for source in library.sources():
+        if source.language:
+            words[source.language] += source.words + 1
+    return words.most_common(1)[0][0] if words else None
+
+
+def some_of(names: list[str]) -> str:
+    more = f" and {len(names) - SHOWN_NAMES} more" if len(names) > SHOWN_NAMES else ""
+    return ", ".join(names[:SHOWN_NAMES]) + more

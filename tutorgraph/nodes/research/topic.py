@@ -1,0 +1,157 @@
+"""The steps of one topic: THINK, TOOL and APPEND in turn, then FINISH."""
+
+import asyncio
+import json
+from itertools import zip_longest
+
+from tutorgraph.errors import BadReply, CallFailed
+from tutorgraph.models.call import Prompt
+from tutorgraph.nodes.opening import source_language
+from tutorgraph.nodes.research.calling import call_tool, search_tools
+from tutorgraph.nodes.session import Session, emit, slowly
+from tutorgraph.prompts.composing import Composer, Piece, as_material, language_name, passage_piece
+from tutorgraph.state.document import ToolTrace
+from tutorgraph.state.passages import Passage
+from tutorgraph.state.shape import Shape
+from tutorgraph.state.threads import Researched, ToolCall, TopicState, Turn, Update
+from tutorgraph.state.topics import evidence_label, preset, refusal
+from tutorgraph.tools.sandbox import sandbox_limits
+from tutorgraph.tools.traces import cut
+
+MAX_CALLS = 4
+PASSAGES_PER_CALL = 5
+PASSAGES_WITHOUT_MODEL = 10  # for the one search that each tool then gets
+
+
+class Closing(Shape):
+    thought: str
+    discard: list[str] = []
+
+
+def so_far(state: TopicState) -> Researched:
+    return state.found.model_copy(deep=True) if state.found else Researched(topic=state.topic)
+
+
+async def turn_prompt(name: str, state: TopicState, session: Session) -> Composer:
+    await session.need_model()
+    run, evidence = state.run, so_far(state).evidence
+    passages = await session.passages(evidence)
+    language = await asyncio.to_thread(lambda: source_language(session.library))
+    sandbox = await slowly(sandbox_limits) if "code_execution" in run.tools else ""
+    needs_translating = "rag" in run.tools and language and language != run.language[:2]
+    values = {
+        "tools": "\n".join(f"- {session.phrase(f'tool_{tool}', sandbox=sandbox or ' ')}" for tool in run.tools),
+        "question": state.subject,
+        "queued": "; ".join(state.queued),
+        "topic": f"{state.topic.title}. {state.topic.overview}",
+        "turn": state.turns + 1,
+        "turns": preset(run).iterations,
+        "source_language": needs_translating
+        and session.phrase("search_language", source_language=language_name(language or "")),
+        "rework": session.phrase("attempt", number=state.attempt + 1) if state.attempt else "",
+    }
+    # Shown in the order it happened, so that each prompt begins as the last did. The newest passages fit first.
+    lines = [Piece(entry, (place,)) for place, entry in enumerate(state.log) if entry not in evidence]
+    shown = [
+        Piece(passage_piece(evidence[key], passages[key]).text, (place,))
+        for place, key in enumerate(state.log)
+        if key in passages
+    ]
+    return session.composer(name, values, 900, [*lines, *reversed(shown)])
+
+
+async def think(state: TopicState, session: Session) -> Update:
+    if not state.turns:
+        emit({"event": "topic_started", "topic": state.topic.id, "title": state.topic.title})
+    if session.model is None:
+        query = f"{state.topic.title} {state.topic.overview} {state.subject}"[:380]
+        calls = [ToolCall(tool=tool, query=query) for tool in search_tools(state.run.tools)]
+        return {"turn": Turn(calls=calls, finish=True).plain(), "turns": 1}
+
+    def read(turn: Turn, _: Prompt) -> Turn:
+        calls = {(call.tool.strip(), call.query.strip()) for call in turn.calls if call.query.strip()}
+        turn.calls = [call for call in turn.calls if (call.tool.strip(), call.query.strip()) in calls][:MAX_CALLS]
+        if not turn.calls and not state.turns:
+            raise BadReply('You have no evidence yet. Give at least one of the "calls".')
+        if not (turn.calls or turn.append or turn.finish):
+            raise BadReply('Either give some "calls", or set "finish".')
+        turn.finish &= not turn.calls  # it has yet to see what they find
+        return turn
+
+    try:
+        turn = await session.ask(
+            await turn_prompt("research_turn", state, session), read, shape=Turn, shares_prefix=True
+        )
+    except CallFailed as failure:
+        return {"problem": str(failure)}
+    return {"turn": turn.plain(), "turns": state.turns + 1}
+
+
+async def use_tools(state: TopicState, session: Session) -> Update:
+    assert state.turn
+    found, log, calls = so_far(state), list(state.log), state.turn.calls
+    size = PASSAGES_PER_CALL if session.model else PASSAGES_WITHOUT_MODEL
+    seen = len(found.evidence) + size * (len(calls) - 1)
+    results = await asyncio.gather(*(call_tool(session, c.tool.strip(), c.query, size, seen) for c in calls))
+    for call, (findings, error) in zip(calls, results, strict=True):
+        new = list({p.id: p for p in findings.passages if p.id not in found.evidence}.values())[:size]
+        for passage in new:
+            found.evidence[passage.id] = evidence_label(state.topic.id, len(found.evidence) + 1)
+        found.traces.append(trace_of(state, call, new, found, error or "; ".join(findings.problems)))
+        if call.tool in search_tools(state.run.tools):
+            found.problems += [*findings.problems, *([error] if error else [])]
+        outcome = f"failed: {error[:1500]}" if error else "found:" if new else "found nothing new."
+        log += [as_material(f"{call.tool}({call.query[:300]!r}) {outcome}"), *(passage.id for passage in new)]
+        details = {"tool": call.tool, "query": call.query, "passages": len(new), "error": error}
+        emit({"event": "tool_call", "topic": state.topic.id, **details})  # type: ignore[typeddict-item]
+    return {"found": found.plain(), "log": log}
+
+
+def trace_of(state: TopicState, call: ToolCall, passages: list[Passage], found: Researched, error: str) -> ToolTrace:
+    items = [{"id": found.evidence[p.id], "source": p.source, "page": p.page, "text": p.text} for p in passages]
+    result, truncated = cut(json.dumps(items, ensure_ascii=False))
+    labels = [found.evidence[passage.id] for passage in passages]
+    facts = {"result": result, "truncated": truncated, "citation_ids": labels, "error": error}
+    return ToolTrace.model_validate({"block_id": state.topic.id, **call.plain(), **facts})
+
+
+async def append(state: TopicState, session: Session) -> Update:
+    """Topics beside this one cannot see these, so the queue rules on each again when the wave ends."""
+    assert state.turn
+    found, log, queued = so_far(state), list(state.log), list(state.queued)
+    for item in state.turn.append:
+        if reason := refusal(item.title, queued, preset(state.run).cap):
+            emit({"event": "topic_refused", "topic": state.topic.id, "title": item.title})
+        else:
+            queued.append(item.title)
+            found.appended.append(item)
+        log.append(as_material(f"append({item.title!r}) {f'was refused: {reason}' if reason else 'was accepted'}."))
+    return {"found": found.plain(), "log": log, "queued": queued}
+
+
+async def closing_turn(state: TopicState, session: Session) -> Update:
+    try:
+        closing = await session.ask(
+            await turn_prompt("closing_turn", state, session), shape=Closing, shares_prefix=True
+        )
+    except CallFailed as failure:
+        return {"problem": str(failure)}
+    return {"turn": Turn(thought=closing.thought, discard=closing.discard, finish=True).plain()}
+
+
+async def finish_topic(state: TopicState, session: Session) -> Update:
+    found, turn = so_far(state), state.turn or Turn()
+    keys = {label: key for key, label in found.evidence.items() if label not in turn.discard}
+    best_first = (label for rank in zip_longest(*(trace.citation_ids for trace in found.traces)) for label in rank)
+    found.evidence, found.finding = {keys[label]: label for label in best_first if label in keys}, turn.thought
+    if state.problem:
+        problem = f"The model did not finish it. {state.problem}"
+    elif not found.evidence:
+        problem = f"A search failed. {found.problems[0]}" if found.problems else "No evidence was found."
+    else:
+        problem = ""
+    found.topic = state.topic.model_copy(update={"status": "failed" if problem else "completed", "problem": problem})
+    emit(
+        {"event": "topic_failed" if problem else "topic_completed", "topic": state.topic.id, "title": state.topic.title}
+    )
+    return {"wave": [found.plain()]}

@@ -1,0 +1,180 @@
+"""Sending the unfinished chapters of a book or report to be written, and finishing the document when they return."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from langchain_core.messages import AIMessage
+from langgraph.types import Send
+
+from tutorgraph.checks.audit import audit
+from tutorgraph.checks.repetition import remove_repetition
+from tutorgraph.nodes.publishing import take_in, tie_up, write_out
+from tutorgraph.nodes.session import Session, emit, phase, warn
+from tutorgraph.render.markdown import document_markdown
+from tutorgraph.render.notices import notices
+from tutorgraph.render.overview import overview_chapter
+from tutorgraph.sources.library import Library
+from tutorgraph.state.changes import body
+from tutorgraph.state.document import Book, Chapter, Report, load_document
+from tutorgraph.state.jobs import ChapterJob, Setting, WrittenChapter
+from tutorgraph.state.options import BookRun
+from tutorgraph.state.spine import ConceptGraph
+from tutorgraph.state.threads import AnyThread, Thread, Update, replace_with
+from tutorgraph.text import count_words
+
+NEAR = 4  # chapters on each side that a writer is told of; more would make prompts grow with the book
+
+
+def working_document(state: Thread) -> Book | Report:
+    assert state.work
+    return load_document(state.work)
+
+
+def model_label(session: Session) -> str | None:
+    if session.model is None or isinstance(session.model, str):
+        return session.model
+    from tutorgraph.models.gateway import model_name
+
+    return model_name(session.model)
+
+
+def with_overview(book: Book) -> None:
+    """Idempotent: an overview that is already there is replaced."""
+    book.chapters = [overview_chapter(book), *body(book)]
+
+
+def begin_writing(document: Book | Report, out_dir: str | None) -> Update:
+    phase("write")
+    unfinished = sum(not chapter.finished for chapter in document.chapters)
+    emit({"event": "writing_started", "chapters": unfinished, "out_dir": out_dir})
+    return {"work": document.plain(), "out_dir": out_dir, "status": "running"}
+
+
+def nearby_concepts(graph: ConceptGraph, own: Chapter, near: Sequence[Chapter], with_model: bool) -> ConceptGraph:
+    names = {name for chapter in near for name in chapter.covers}
+    edges = [] if with_model else [edge for edge in graph.edges if {edge.before, edge.after} & set(own.covers)]
+    names |= {name for edge in edges for name in (edge.before, edge.after)}
+    return ConceptGraph(nodes=[node for node in graph.nodes if node.id in names], edges=edges, notation=graph.notation)
+
+
+def chapter_jobs(state: Thread, document: Book | Report, wanted: Sequence[Chapter], node: str) -> list[Send]:
+    chapters, run, sends = body(document), state.run, []
+    for rank, chapter in enumerate(wanted):
+        place = chapters.index(chapter)
+        near = chapters[max(0, place - NEAR) : place + NEAR + 1]
+        setting = Setting(title=document.title, description=document.description, rank=rank)
+        setting.neighbours = [other.title for other in near]
+        job = ChapterJob(run=run, setting=setting, chapter=chapter, labels=state.labels.get(chapter.id, {}))
+        if isinstance(document, Book) and isinstance(run, BookRun):
+            setting.depth, setting.about = run.depth, run.about
+            setting.concepts = nearby_concepts(document.concept_graph, chapter, near, bool(document.model))
+            job.planner, job.pool = run.planner if document.model else "sources", state.pools.get(chapter.id, [])
+        elif isinstance(document, Report):
+            setting.mode = document.mode
+        job.reworks = {block.id: state.reworks[block.id] for block in chapter.blocks if block.id in state.reworks}
+        # A change appears all at once, so that readers never lose a chapter that they had.
+        job.out_dir = None if state.task else state.out_dir
+        sends.append(Send(node, job.plain()))
+    return sends
+
+
+def awaits_sections(chapter: Chapter, document: Book | Report) -> bool:
+    return isinstance(document, Report) and chapter.id == "conclusion"
+
+
+def each_chapter(state: AnyThread) -> list[Send] | str:
+    document = working_document(state)
+    wanted = [chapter for chapter in body(document) if not (chapter.finished or awaits_sections(chapter, document))]
+    return chapter_jobs(state, document, wanted, "chapter") or "nothing to write"
+
+
+def gathered(state: Thread) -> Book | Report:
+    document = working_document(state)
+    take_in(document, [WrittenChapter.model_validate(result) for result in state.chapters_written])
+    return document
+
+
+def snapshot(library: Library) -> dict[str, str]:
+    return {
+        source.source: " ".join(f"{p.id}:{count_words(p.text)}" for p in library.passages(source.source))
+        for source in library.sources()
+    }
+
+
+def keep_unrevised(document: Book | Report, before: Book | Report, asked: set[str]) -> int:
+    """A revision that failed leaves the block as it was. Returns how many did."""
+    old, kept = {block.id: block for block in before.blocks()}, 0
+    for chapter in document.chapters:
+        for number, block in enumerate(chapter.blocks):
+            if block.id in asked and block.status == "failed" and old[block.id].status == "ready":
+                chapter.blocks[number], kept = old[block.id], kept + 1
+    return kept
+
+
+def finish(state: Thread, session: Session) -> Update:
+    phase("finish")
+    action, document = state.task.action if state.task else None, gathered(state)
+    settled = {block.id for block in working_document(state).blocks() if block.status != "pending"}
+    fresh = {block.id for block in document.blocks()} - settled
+    for message in remove_repetition(document, fresh):
+        warn(message)
+    update: Update = {"work": None, "chapters_written": replace_with([]), "reworks": {}, "pools": {}}
+    unrevised = (
+        keep_unrevised(document, load_document(state.result), fresh) if action == "revise" and state.result else 0
+    )
+    tie_up(document, session.library)
+    if any(block.origin == "model" and block.id in fresh for block in document.blocks()):
+        document.model = model_label(session)
+    document.audit, document.status = audit(document), status_of(document)
+    if isinstance(document, Report):
+        document.citation_count = len(document.passages)
+    if action in (None, "update"):
+        update["known"] = snapshot(session.library)
+    if action in ("update", "revise") and document.plain() != state.result:
+        update["earlier"] = {"document": state.result, "known": state.known}
+    update |= delivered(state, session, document)
+    if unrevised:
+        error = f"{unrevised} of {len(fresh)} blocks could not be revised, and are as they were."
+        warn(error)
+        update |= {"status": "failed" if unrevised == len(fresh) else "partial", "error": error}
+    return update
+
+
+def status_of(document: Book | Report) -> Literal["complete", "partial", "failed"]:
+    statuses = {block.status for chapter in body(document) for block in chapter.blocks}
+    if "ready" not in statuses:
+        return "failed"
+    lost_topics = isinstance(document, Report) and any(topic.status != "completed" for topic in document.topics)
+    return "partial" if "failed" in statuses or lost_topics else "complete"
+
+
+def delivered(state: Thread, session: Session, document: Book | Report) -> Update:
+    if state.out_dir:
+        write_out(document, session.environment.path(state.out_dir))
+    problems = (block.problem for block in document.blocks() if block.problem)
+    error = f"Nothing could be written. {next(problems, '')}" if document.status == "failed" else None
+    update = {state.result_key: document.plain(), "status": document.status, "error": error}
+    if isinstance(document, Report):
+        update |= {"block_count": document.block_count, "citation_count": document.citation_count}
+    return update | reply(state, error or as_message(document, state.out_dir)) if state.messages else update
+
+
+def as_message(document: Book | Report, out_dir: str | None) -> str:
+    if isinstance(document, Report):
+        return document_markdown(document)[0]
+    contents = [f"{n}. **{chapter.title}** {chapter.summary}".strip() for n, chapter in enumerate(body(document), 1)]
+    where = [f"Open `{out_dir}/index.html`."] if out_dir else []
+    return "\n\n".join(
+        filter(None, [f"# {document.title}", document.description, "\n".join(contents), *notices(document), *where])
+    )
+
+
+def reply(state: Thread, text: str) -> Update:
+    return {"messages": [AIMessage(text)]} if state.messages else {}
+
+
+def cancel(state: Thread, session: Session) -> Update:
+    if state.result:
+        warn(f"The update was cancelled, and the {state.result_key} is as it was.")
+    status = state.result["status"] if state.result else "cancelled"
+    return {"status": status, "work": None, **reply(state, "Cancelled.")}

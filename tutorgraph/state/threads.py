@@ -1,0 +1,159 @@
+"""The states of the two graphs, with what goes in and what comes out."""
+
+import operator
+from typing import Annotated, Any, Literal
+
+from langchain_core.messages import AnyMessage
+from langgraph.graph.message import add_messages
+from pydantic import Field
+
+from tutorgraph.state.document import ToolTrace, TopicBlock
+from tutorgraph.state.jobs import Rework, Warnings
+from tutorgraph.state.options import Advanced, BookOptions, BookRun, Change, Options, ResearchOptions, ResearchRun, Run
+from tutorgraph.state.shape import Json, Shape
+from tutorgraph.state.spine import Proposal, Spine
+from tutorgraph.state.topics import Outline, Subtopic
+
+Update = dict[str, Any]
+
+
+def replace_with(value: list[Any]) -> Json:
+    """Written to a key that has a reducer, this replaces its value."""
+    return {"__overwrite__": value}
+
+
+class Chat(Shape):
+    messages: Annotated[list[AnyMessage], add_messages] = Field([], description="Or say it in a message.")
+
+
+class Request(Chat):
+    change: Advanced[Change | None] = None
+
+
+class BookInput(Request, BookOptions):
+    pass
+
+
+class ResearchInput(Request, ResearchOptions):
+    pass
+
+
+class Outcome(Chat):
+    status: Literal["running", "waiting", "complete", "partial", "failed", "cancelled"] = "running"
+    warnings: Warnings = []
+    error: str | None = None
+    out_dir: str | None = None
+
+
+class BookOutput(Outcome):
+    book: Json | None = None
+
+
+class ResearchOutput(Outcome):
+    report: Json | None = None
+    block_count: int = 0
+    citation_count: int = 0
+
+
+class Thread(Outcome, Request, Options):
+    """What both graphs keep. Documents are held as JSON, so that only the steps that need them pay to parse them."""
+
+    run: Run = Run(run_id="0" * 32)  # replaced as a run begins
+    owner: str = ""  # the id of this thread's document and output folder
+    task: Change | None = None  # the change being made; None in a first build
+    changes: int = 0
+    answer: str = ""  # the action chosen at the last confirmation
+    feedback: list[str] = []
+    drafted: bool = False  # whether the model gave the plan that is to be confirmed
+    work: Json | None = None  # the document, with what is still to be written pending
+    queries: dict[str, str] = {}  # each chapter's subject in the sources' language, if that is not the book's
+    pools: dict[str, list[str]] = {}
+    labels: dict[str, dict[str, str]] = {}  # by chapter
+    reworks: dict[str, Rework] = {}
+    chapters_written: Annotated[list[Json], operator.add] = []
+    known: dict[str, str] = {}  # by source, "id:words id:words ..." of its passages when the document was finished
+    earlier: Json | None = None  # {document, known} before the last change
+    summary: list[str] = []  # what the next confirmation should say
+
+    @property
+    def result_key(self) -> str:
+        return "book" if isinstance(self, BookOutput) else "report"
+
+    @property
+    def result(self) -> Json | None:
+        result: Json | None = getattr(self, self.result_key)
+        return result
+
+
+class Exploration(Shape):
+    queries: list[str] = []
+    passages: list[str] = []
+    themes: list[str] = []
+    concepts: list[str] = []
+
+
+class BookState(Thread, BookOutput, BookInput):
+    run: BookRun = BookRun(run_id="0" * 32)
+    proposal: Proposal | None = None
+    exploration: Exploration = Exploration()
+    plan: Spine | None = None
+    round: int = 0
+    issues: list[str] = []
+
+
+class TopicJob(Shape):
+    run: ResearchRun
+    topic: TopicBlock
+    subject: str  # the refined question
+    queued: list[str]  # the titles in the queue
+    attempt: int = 0
+
+
+class Researched(Shape):
+    topic: TopicBlock
+    evidence: dict[str, str] = {}  # passage id to CIT id, best first
+    finding: str = ""
+    traces: list[ToolTrace] = []
+    appended: list[Subtopic] = []
+    problems: list[str] = []  # services that failed
+
+
+class TopicResult(Shape):
+    wave: Annotated[list[Researched], operator.add] = []
+    warnings: Warnings = []
+
+
+class ToolCall(Shape):
+    tool: str
+    query: str
+
+
+class Turn(Shape):
+    thought: str = ""
+    calls: list[ToolCall] = []
+    append: list[Subtopic] = []
+    finish: bool = False
+    discard: list[str] = []
+
+
+class TopicState(TopicJob, TopicResult):
+    found: Researched | None = None
+    log: list[str] = []  # what the model is told of each call and append: a line, or the id of a passage
+    turn: Turn | None = None
+    turns: int = 0
+    problem: str = ""
+
+
+class ResearchState(Thread, ResearchOutput, ResearchInput):
+    run: ResearchRun = ResearchRun(run_id="0" * 32)
+    subject: str = ""
+    questions: list[str] = []
+    dialogue: list[str] = []
+    plan: Outline | None = None
+    queue: list[TopicBlock] = []
+    wave: Annotated[list[Researched], operator.add] = []
+    researched: dict[str, Researched] = {}
+
+
+# LangGraph gives an edge's function only the class that its annotation names; given a union, the graph's own state.
+AnyThread = BookState | ResearchState
