@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from tutorgraph.render.exports.manuscript import Manuscript
@@ -12,6 +13,9 @@ from tutorgraph.render.exports.typesetter import LAYOUT
 from tutorgraph.state.document import Book, Report
 
 STYLE = re.compile(r'<w:style [^>]*w:styleId="([^"]+)".*?</w:style>', re.DOTALL)
+# LibreOffice reads these signs as its own syntax, and loses (a+b)^2. As text in the math font, they are left alone.
+LONE_SIGN = re.compile(rb'<m:rPr><m:sty m:val="p" ?/></m:rPr>(?=<m:t>[()\[\]{}|*]</m:t>)')
+AS_TEXT = b'<m:rPr><m:nor/></m:rPr><w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 FOOTER = f"""<w:ftr {NAMESPACE}><w:p><w:pPr><w:jc w:val="center"/></w:pPr>
 <w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple></w:p></w:ftr>"""
@@ -37,7 +41,9 @@ def docx(manuscript: Manuscript, scratch: Path) -> bytes:
         styles = styles.replace("<w:pageBreakBefore/>", "")
     (scratch / "styles.docx").write_bytes(reference_document(styles, scratch))
     meta = {"title": node("MetaInlines", tree.title), "lang": node("MetaString", tree.language)}
-    return convert(blocks, meta, "docx", scratch, "--reference-doc=styles.docx")
+    files = unpacked(convert(blocks, meta, "docx", scratch, "--reference-doc=styles.docx"))
+    files["word/document.xml"] = LONE_SIGN.sub(AS_TEXT, files["word/document.xml"])
+    return packed(files)
 
 
 def name_styles(found: object, known: set[str]) -> None:
@@ -53,8 +59,8 @@ def name_styles(found: object, known: set[str]) -> None:
 
 def reference_document(styles: str, scratch: Path) -> bytes:
     """Pandoc's own, with our styles in place of its, on numbered A4 pages."""
-    with zipfile.ZipFile(io.BytesIO(pandoc(scratch, "--print-default-data-file=reference.docx"))) as default:
-        files = {name: default.read(name).decode() for name in default.namelist()}
+    default = unpacked(pandoc(scratch, "--print-default-data-file=reference.docx"))
+    files = {name: content.decode() for name, content in default.items()}
     ours = {style[1]: style[0] for style in STYLE.finditer(styles)}
     files["word/styles.xml"] = STYLE.sub(lambda style: ours.pop(style[1], style[0]), files["word/styles.xml"])
     files["word/document.xml"] = re.sub(r"(?s)<w:sectPr\s*/>|<w:sectPr\b.*</w:sectPr>", A4, files["word/document.xml"])
@@ -66,8 +72,17 @@ def reference_document(styles: str, scratch: Path) -> bytes:
     ]:
         before, _, root = files[name].rpartition("</")
         files[name] = f"{before}{addition}</{root}"
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
+    return packed(files)
+
+
+def unpacked(data: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def packed(files: Mapping[str, str | bytes]) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
-    return packed.getvalue()
+    return data.getvalue()

@@ -11,7 +11,7 @@ from tutorgraph.render.plain import plain_text
 
 
 def epub(manuscript: Manuscript, scratch: Path) -> bytes:
-    tree = Tree(manuscript, with_quotes=True)
+    tree = Tree(manuscript, with_quotes=True, plain_headings=True)  # an e-reader's contents hold text only
     prepare(tree, scratch)
     document = manuscript.document
     meta = {

@@ -12,6 +12,7 @@ from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part,
 from tutorgraph.render.exports.pictures import Picture
 from tutorgraph.render.notices import notices
 from tutorgraph.render.plain import plain_text
+from tutorgraph.state.blocks import CITATION_MARK
 from tutorgraph.state.shape import Json
 from tutorgraph.text import CJK
 
@@ -51,10 +52,22 @@ def link(inlines: list[Json], address: str) -> Json:
     return node("Link", attributes(), inlines, [address, ""])
 
 
+def bullets_or_letters(items: list[list[Json]]) -> Json:
+    """Markdown has no lettered list, so a quiz's options come as bullets that begin (A), (B) and so on."""
+    firsts = [item[0]["c"][0] for item in items if item and item[0]["t"] in ("Plain", "Para") and item[0]["c"]]
+    letters = [first["c"][:4] for first in firsts if first["t"] == "Str"]
+    if letters != [f"({chr(ord('A') + index)}) " for index in range(len(items))]:
+        return node("BulletList", items)
+    for first in firsts:
+        first["c"] = first["c"][4:]
+    return node("OrderedList", [1, node("UpperAlpha"), node("TwoParens")], items)
+
+
 class Tree:
-    def __init__(self, manuscript: Manuscript, *, with_quotes: bool) -> None:
+    def __init__(self, manuscript: Manuscript, *, with_quotes: bool, plain_headings: bool = False) -> None:
         self.manuscript = manuscript
         self.language = manuscript.language if re.fullmatch(r"[a-zA-Z]{2,3}(-\w+)*", manuscript.language) else "en"
+        self.plain_headings = plain_headings
         self.warnings = manuscript.warnings
         self.formulas: list[Json] = []
         self.images: list[tuple[Json, Picture]] = []
@@ -82,7 +95,7 @@ class Tree:
         match part:
             case Heading():
                 number = [span("number", [text(part.number)]), text(" ")] if part.number else []
-                words, anchor = self.line(part.markdown), ""
+                words, anchor = self.heading(part.markdown), ""
                 if part.level == 1:
                     anchor = f"part-{len(self.contents)}"
                     self.contents.append(node("Para", [link([text(part.plain)], f"#{anchor}")]))
@@ -119,13 +132,18 @@ class Tree:
     def line(self, markdown: str) -> list[Json]:
         return self.inlines(parsed(markdown, inline=True))
 
+    def heading(self, markdown: str) -> list[Json]:
+        if self.plain_headings:
+            return [text(plain_text(markdown) or "–"), *self.marks(CITATION_MARK.findall(markdown))]
+        return self.line(markdown)
+
     def blocks(self, nodes: Iterable[Node], top: int = 3) -> list[Json]:
         return [self.block(one, top) for one in nodes]
 
     def block(self, one: Node, top: int) -> Json:
         match one.type:
             case "heading" if plain_text(one.children[0].content):
-                return node("Header", heading_level(one, top), attributes(), self.inlines(one.children[0].children))
+                return node("Header", heading_level(one, top), attributes(), self.heading(one.children[0].content))
             case "paragraph" | "heading":
                 return node("Plain" if one.hidden else "Para", self.inlines(one.children[0].children))
             case "math_block":
@@ -135,7 +153,7 @@ class Tree:
             case "blockquote":
                 return node("BlockQuote", self.blocks(one.children, top))
             case "bullet_list":
-                return node("BulletList", [self.blocks(item.children, top) for item in one.children])
+                return bullets_or_letters([self.blocks(item.children, top) for item in one.children])
             case "ordered_list":
                 numbering = [int(one.attrs.get("start", 1)), node("Decimal"), node("Period")]
                 return node("OrderedList", numbering, [self.blocks(item.children, top) for item in one.children])

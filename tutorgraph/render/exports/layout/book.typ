@@ -39,12 +39,11 @@
   captioned: body => align(center, block(above: 1.3em, below: 0.9em, sticky: true, body)),
   figure-caption: body => align(center, block(width: 90%, above: 0.9em, below: 1.5em, text(0.9em, body))),
   questions: body => {
-    show enum: it => { set list(marker: none, body-indent: 0pt); it }
     // A question stays with its options.
     show par: block.with(sticky: true, spacing: 0.8em)
-    show list: it => layout(room => block(breakable: measure(it, width: room.width).height > 8cm, it))
+    show enum.where(numbering: "(A)"): it => layout(room => block(breakable: measure(it, width: room.width).height > 8cm, it))
     set par(justify: false, spacing: 0.8em)
-    set enum(spacing: 1.3em)
+    set enum(spacing: 1.4em)
     body
   },
   notice: body => block(below: 0.8em, text(0.86em, fill: muted, body)),
@@ -102,7 +101,11 @@
   else if kind == "CodeBlock" { raw(c.last(), block: true, lang: c.first().at(1).at(0, default: none)) }
   else if kind == "BlockQuote" { block(stroke: (left: 1.5pt + luma(200)), inset: (left: 11pt, y: 2pt), show-all(c)) }
   else if kind == "BulletList" { block(list(..c.map(item => [#show-all(item)]))) }
-  else if kind == "OrderedList" { block(enum(start: c.first().first(), ..c.last().map(item => [#show-all(item)]))) }
+  else if kind == "OrderedList" {
+    let (start, style, _) = c.first()
+    let items = c.last().map(item => [#show-all(item)])
+    block(if style.t == "Decimal" { enum(start: start, ..items) } else { enum(numbering: "(A)", spacing: 0.75em, ..items) })
+  }
   else if kind == "Table" {
     let sides = c.at(2).map(column => (AlignLeft: left, AlignCenter: center, AlignRight: right).at(column.first().t))
     let rows = (..c.at(3).last(), ..c.at(4).first().last()).map(row => row.last().map(cell => [#show-all(cell.last())]))
