@@ -61,8 +61,7 @@ def candidates(chapters: list[Topic]) -> dict[Key, Idea]:
             # Alone, "Quantity" from the heading "Price and Quantity" is just a word.
             if key not in ideas and len(key) == 1 and name not in map(tidy, passage.headings):
                 continue
-            written = re.search(rf"(?<=[a-z] ){re.escape(name)}", passage.text, re.IGNORECASE)
-            idea = ideas.setdefault(key, Idea(written[0] if written else name, index, passage, 0))
+            idea = ideas.setdefault(key, Idea(name, index, passage, 0))
             if idea.chapter == index:
                 idea.weight += 1 if depth else 2.5
     for index, chapter in enumerate(chapters):
@@ -103,6 +102,9 @@ def chosen(ideas: dict[Key, Idea], chapters: list[Topic]) -> dict[Key, Idea]:
         places = {passage.id: place for place, passage in enumerate(chapter.passages)}
         for key in sorted(best, key=lambda key: (places[ideas[key].passage.id], offset(ideas[key]))):
             kept[key] = ideas[key]
+            lowered = ideas[key].label.lower()
+            if any(f" {lowered}" in passage.text for passage in chapter.passages):
+                kept[key].label = lowered  # its capitals came from a heading
     return kept
 
 
@@ -128,7 +130,7 @@ def prerequisites(ideas: dict[Key, Idea]) -> list[tuple[Key, Key, str]]:
             # A neighbour in the same passage is no prerequisite, nor is an everyday word that is met in passing.
             if ideas[key].passage != idea.passage and len(key) > 1 and (count > 1 or not idea.definition):
                 used.setdefault(key, "section")
-        earlier = [key for key in used if rank[key] < rank[after]]
+        earlier = [key for key in used if rank[key] < rank[after] and not set(key) > set(after)]
         earlier.sort(key=lambda key: (used[key] != "definition", -min(len(key), 2), -rank[key]))
         edges += [(before, after, used[before]) for before in earlier[:PREREQUISITES_OF_A_CONCEPT]]
     return edges

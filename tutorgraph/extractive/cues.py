@@ -53,14 +53,15 @@ POINTS_BACK = re.compile(r"(?i)\b(?:this|these|such|it is|they are|their idea)\b
 # A sentence that points elsewhere, or that only praises its subject, cannot stand on a card.
 UNFIT = re.compile(
     r"(?i)\b(?:above|below|figure|table|equation|converse|aforementioned|this (?:book|chapter|section|paper))\b"
-    r"|\b(?:is|are) (?:an?|the) (?:\w+ly |very |most )?(?:common|reasonable|important|popular|good|key|special|bit)\b"
+    r"|\b(?:is|are) (?:an?|the) (?:\w+ly |very |most )?(?:common|reasonable|appropriate|important|popular|good|key|special|bit)\b"
     r"|\b(?:literature|(?:theorem|lemma|section|algorithm) \d)|\(see |\(\d\)"
     r"|[如中]图|图中|上面|下面|上述|公式所|章节|此问题|为什么|的关键|的需要"
 )
 ALIAS = re.compile(r"(?i)(?:\b(?:also|or|commonly|sometimes) (?:\w+ ){1,3}|[也又简][被可]?[称叫][为作做]?)$")
+DETERMINER = re.compile(r"(?i)\b(?:the|an?|its|their) (?:§ )?$")
 EQUALS = re.compile(r"(?:\b(?:is|as|by)|[为是]|如下)[:：]?$")
 PHRASE_ENDS = re.compile(
-    r" ?(?:[^a-z ]|$)| (?:of|if|when|because|and|or|in|as|for|since|to|which|that|with|by|on|is)\b"
+    r"(?!(?:（[^）]*）)?的) ?(?:[^a-z ]|$)| (?:of|if|when|because|and|or|in|as|for|since|to|which|that|with|by|on|is)\b"
 )
 SAME_AS = re.compile(r"(?i)\(?(?:see|same as|another (?:name|term|word) for|见|参见)\b")
 ABBREVIATED = re.compile(r"((?:[\w-]+ ){2,6})\(([A-Z]{2,6})s?\)")

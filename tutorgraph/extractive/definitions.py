@@ -124,7 +124,9 @@ def named_in(sentence: str, by_formula: bool) -> Iterator[tuple[str, Strength]]:
     for mark in marks:
         before, after = text[max(0, mark.start() - 90) : mark.start()], text[mark.end() :]
         glossed = re.match(r"\s*[(（][A-Za-z]", after) and not mark["term"].isascii()
-        equated = by_formula and len(marks) == 1 and cues.EQUALS.search(after)
+        equated = (
+            by_formula and len(marks) == 1 and cues.EQUALS.search(after) and (glossed or cues.DETERMINER.search(before))
+        )
         introduced = (cues.NAMING.search(before) or equated) and cues.PHRASE_ENDS.match(after)
         if cues.ALIAS.search(before) or (not before and re.match(r"[.。]|$| [A-Z]", after)):
             yield mark["term"], Strength.STRESSED

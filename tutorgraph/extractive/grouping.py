@@ -51,7 +51,9 @@ def natural_count(topics: list[Topic]) -> int:
     floor = median(map(size, topics)) / 5
     count = sum(topic.words >= floor and bool(topic.title or topic.name) for topic in topics)
     if not topics[0].name:
-        count = min(count, words // 150)  # slides and short notes have many headings over little text
+        count = min(
+            count, words // (300 if count <= 14 else 600)
+        )  # slides and short notes have many headings over little text
     substantial = words > 1000 * count and (authors_order(topics) or any(topic.members for topic in topics))
     return max(1, count if count <= (MOST_CHAPTERS if substantial else 14) else round(1.5 * math.sqrt(count)))
 

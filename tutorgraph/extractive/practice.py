@@ -109,6 +109,9 @@ def blanked(definition: Definition) -> str:
     pattern = term if CJK_CHARACTER.search(term) else rf"(?<![\w-]){term}(?:e?s)?(?![\w-])"
     text = re.sub(rf"(?is)({FORMULA.pattern})|{pattern}{GLOSS}?", lambda found: found[1] or BLANK, text)
     text = re.sub(rf"\b([Aa])n? {BLANK}", rf"\1(n) {BLANK}", text) if " the " in text or " is " in text else text
+    text = re.sub(
+        rf"(?i)\b(?:der|die|das|eine?|le|la|les|une?|el|los|las|una) (?={BLANK})", "", text
+    )  # they tell gender
     enough = len(key_of(text)) >= 4 and length(text) <= 60 and 1 <= text.count(BLANK) <= 2
     return text if enough else ""
 

@@ -67,7 +67,8 @@ def titled_parts(topic: Topic, language: str) -> list[tuple[str, Topic]]:
 def candidates(chapter: Topic, taken: set[str], others: Counter[str], chapters: int, language: str) -> Iterator[str]:
     titles = {part: title for title, part in titled_parts(chapter, language)}
     main = [part for part in titles if part.words * len(titles) > chapter.words / 3]
-    names = [titles[part] for part in main]
+    main = [one for one in main if not any(titles[one] in titles[other] != titles[one] for other in main[:4])]
+    names = list(dict.fromkeys(titles[part] for part in main))
     if 0 < len(main) <= 3 and (len(main) == 1 or len(listed(names, language)) <= LONGEST_TITLE):
         yield listed(names, language)
     if len(main) > 1:
