@@ -77,7 +77,7 @@ def detect_language(text: str) -> str | None:
 
 @cache
 def language_classifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
 
     classifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     classifier.set_languages(DETECTED_LANGUAGES)

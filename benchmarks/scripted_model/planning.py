@@ -5,6 +5,7 @@ import re
 
 from benchmarks.scripted_model.reading import Request
 from tutorgraph.sources.terms import terms
+from tutorgraph.state.topics import same_topic
 
 ASPECTS = {
     "en": ["Definitions", "Mechanisms", "Evidence", "Limits", "Uses", "History", "Costs", "Rivals", "Risks", "Outlook"],
@@ -123,7 +124,7 @@ def decompose(request: Request) -> dict:
         *names,
         *(f"{aspect}: {question(request)[:40]}" for aspect in ASPECTS.get(request.language, ASPECTS["en"])),
     ]:
-        if all(len(set(terms(name)) ^ set(terms(title))) > 1 for title in titles) and len(titles) < request.size:
+        if len(titles) < request.size and not any(same_topic(name, title) for title in titles):
             titles.append(name)
     titles += re.split(r"\(\d+\) ", feedback(request))[1:]
     subtopics = [{"title": title, "overview": f"{title}: {question(request)}"[:160]} for title in titles]

@@ -14,8 +14,10 @@ PASSAGE = re.compile(r'<passage id="([\w-]+)"[^>]*>\n(.*?)\n</passage>', re.DOTA
 VOCABULARY = {
     "en": "the and that with idea model method result cause effect change measure example reason system value rule "
     "depends explains follows shows limits shapes simple general careful useful common each every between through",
-    "zh": "这个 概念 模型 方法 结果 原因 影响 变化 度量 例子 系统 数值 规律 取决于 说明 导致 表明 限制 简单 一般 常见 因此 通过 的 和",
-    "ja": "この その 概念は 模型が 方法を 結果に 原因と 影響の 変化で 例えば 体系も 値から 規則により 示して ために ような しかし また",
+    "zh": "这个 概念 模型 方法 结果 原因 影响 变化 度量 例子 系统 数值 规律 "
+    "取决于 说明 导致 表明 限制 简单 一般 常见 因此 通过 的 和",
+    "ja": "この その 概念は 模型が 方法を 結果に 原因と 影響の 変化で 例えば 体系も "
+    "値から 規則により 示して ために ような しかし また",
     "de": "der die und nicht eine wird Begriff Verfahren Ergebnis Ursache Wirkung Änderung Beispiel Größe erklärt "
     "zeigt begrenzt einfach allgemein häufig zwischen durch deshalb auch",
     "fr": "le la les une dans pour notion méthode résultat cause effet changement exemple règle explique montre "

@@ -45,7 +45,8 @@ def write_findings(request: Request) -> str:
     text, task, is_chinese = write_section(request), request.instructions, request.language == "zh"
     if "Key takeaways" in task or "### 要点" in task:
         points = "\n".join(f"- {fact}" for fact in request.facts(3))
-        return f"**{request.phrase(2)}**: {request.made_up(8)}\n\n{text}\n\n### {'要点' if is_chinese else 'Key takeaways'}\n\n{points}"
+        heading = "要点" if is_chinese else "Key takeaways"
+        return f"**{request.phrase(2)}**: {request.made_up(8)}\n\n{text}\n\n### {heading}\n\n{points}"
     if "Checkpoint" in task:
         return f"{text}\n\n### Checkpoint\n\n- {request.made_up(8, '?')}\n- {request.made_up(8, '?')}"
     if "Markdown table" in task or "Markdown 表格" in task:

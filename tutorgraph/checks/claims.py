@@ -14,8 +14,11 @@ MARK = re.compile(rf" ?\[({LABEL})\]")
 UNKNOWN = "P0"  # stands for a citation of anything that the writer was not shown
 CODE = r"(?P<code>```.*?(?:```|\Z)|`[^`\n]+`)"
 LOOSE_MARKS = re.compile(
-    rf"""{CODE}|[ ]?(?:\\?[\[【]\^?[ ]?(?P<labels>{LABEL}(?:\s*(?:[,;，；、–-]|and)\s*{LABEL})*)(?:,[ ]?pp?\.[^\]]{{1,9}})?
-    [ ]?\\?[\]】](?:\([^)\s]*\))?|(?P<forged>\[\^[^\]\s]+\]|(?<=\w[ ])\[\d{{1,3}}\](?=[.。])))""",
+    rf"""{CODE}|[ ]?(?:
+        \\?[\[【]\^?[ ]?(?P<labels>{LABEL}(?:\s*(?:[,;，；、–-]|and)\s*{LABEL})*)  # [P1, P2]
+        (?:,[ ]?pp?\.[^\]]{{1,9}})?[ ]?\\?[\]】](?:\([^)\s]*\))?                 # with a page or a link
+        |\[\^[^\]\s]+\]|(?<=\w[ ])\[\d{{1,3}}\](?=[.。])                         # [^note], [3]
+    )""",
     re.VERBOSE | re.DOTALL,
 )
 QUOTATION = re.compile(r'[“"„「«]([^“”"「」«»]+)[”"“」»]')

@@ -4,7 +4,7 @@ from langgraph.graph import END, START, StateGraph
 
 from tutorgraph.graphs.changes import add_changes, by_task
 from tutorgraph.graphs.chapter import chapter_graph
-from tutorgraph.graphs.wiring import Graph, Wiring
+from tutorgraph.graphs.wiring import Graph, Routes, Wiring
 from tutorgraph.nodes.book.exploring import default_queries, design_queries, search, sum_up
 from tutorgraph.nodes.book.laying_out import adopt_spine, overview, share_passages, translate_chapters
 from tutorgraph.nodes.book.proposing import begin, confirm_proposal, derive_proposal, propose
@@ -59,12 +59,12 @@ def build_book(wiring: Wiring) -> Graph:
     branch = graph.add_conditional_edges
 
     graph.add_edge(START, "begin")
-    changes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
+    changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
     branch("begin", by_task, {"new or update": "index", **changes})
     branch("index", after_index, {"plan": "propose", "spine given": "adopt_spine", "update": "compare"})
     branch("propose", after_propose, {"proposed": "confirm_proposal", "fallback": "derive_proposal"})
     graph.add_edge("derive_proposal", "confirm_proposal")
-    onward = {"accept": "design_queries", "edit": "design_queries"}
+    onward: Routes = {"accept": "design_queries", "edit": "design_queries"}
     branch("confirm_proposal", by_answer, {**onward, "feedback": "propose", "cancel": "cancel"})
 
     branch("design_queries", after_design, {"designed": "search", "fallback": "default_queries"})

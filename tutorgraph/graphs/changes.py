@@ -2,7 +2,7 @@
 
 from langgraph.graph import END
 
-from tutorgraph.graphs.wiring import Graph, Wiring
+from tutorgraph.graphs.wiring import Graph, Routes, Wiring
 from tutorgraph.nodes.changes.reopening import reopen_gaps, reopen_part, restore
 from tutorgraph.nodes.changes.updating import compare, confirm_update
 from tutorgraph.nodes.confirming import by_answer
@@ -17,8 +17,8 @@ def add_changes(graph: Graph, wiring: Wiring, write: str) -> None:
     wiring.add(graph, compare, confirm_update, reopen_gaps, reopen_part)
     wiring.add(graph, restore, last=True)
     graph.add_edge("compare", "confirm_update")
-    answers = {"accept": write, "edit": write, "feedback": "confirm_update", "cancel": "cancel"}
-    graph.add_conditional_edges("confirm_update", by_answer, {**answers})
+    answers: Routes = {"accept": write, "edit": write, "feedback": "confirm_update", "cancel": "cancel"}
+    graph.add_conditional_edges("confirm_update", by_answer, answers)
     graph.add_edge("reopen_gaps", write)
     graph.add_edge("reopen_part", write)
     graph.add_edge("restore", END)

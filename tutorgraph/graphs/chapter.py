@@ -1,16 +1,14 @@
 """plan the blocks -> deal the passages -> every block at once -> gather"""
 
-from collections.abc import Hashable
-
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from tutorgraph.graphs.block import block_graph
-from tutorgraph.graphs.wiring import Graph, Wiring
+from tutorgraph.graphs.wiring import Graph, Routes, Wiring
 from tutorgraph.nodes.chapter import deal_passages, each_block, follow_sources, gather_blocks, plan_blocks, use_template
 from tutorgraph.state.jobs import ChapterJob, ChapterResult, ChapterState
 
-WRITE: dict[Hashable, str] = {"each block": "block", "nothing to write": "gather_blocks"}
+WRITE: Routes = {"each block": "block", "nothing to write": "gather_blocks"}
 
 
 def how_to_plan(state: ChapterState) -> list[Send] | str:
@@ -27,7 +25,7 @@ def chapter_graph(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(ChapterState, input_schema=ChapterJob, output_schema=ChapterResult)
     wiring.add(graph, plan_blocks, use_template, follow_sources, deal_passages, gather_blocks)
     graph.add_node("block", block_graph(wiring).compile())
-    planners = {"model's plan": "plan_blocks", "template": "use_template", "no model": "follow_sources"}
+    planners: Routes = {"model's plan": "plan_blocks", "template": "use_template", "no model": "follow_sources"}
     graph.add_conditional_edges(START, how_to_plan, {**planners, **WRITE})
     graph.add_conditional_edges("plan_blocks", after_plan, {"planned": "deal_passages", "fallback": "use_template"})
     graph.add_edge("use_template", "deal_passages")

@@ -4,7 +4,7 @@ lets `invoke` run the same code as `ainvoke`."""
 import asyncio
 import inspect
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -22,6 +22,7 @@ from tutorgraph.state.options import Run, Settings
 from tutorgraph.state.threads import Update
 
 Graph = StateGraph[Any, Any, Any, Any]
+Routes = dict[Hashable, str]  # an edge's label, and the node that it leads to
 Node = Callable[[Any, Session], Any]
 RUN_FIELDS = set(Run.model_fields)
 LINGER_S = 2  # a session outlives the gap between two steps, and with it the connection to the model
@@ -57,7 +58,7 @@ class Wiring:
         """Steps of one run share a session, which is closed once the graph stops."""
         context = get_runtime().context
         # Inside a host's graph, the context is the host's.
-        overrides = context.model_dump(exclude_none=True) if isinstance(context, Settings) else {}
+        overrides: Update = context.model_dump(exclude_none=True) if isinstance(context, Settings) else {}
         loop = asyncio.get_running_loop()
         key = (loop, f"{run.model_dump_json(include=RUN_FIELDS)}{overrides}")
         if key not in self.leases:

@@ -153,7 +153,7 @@ def delivered(state: Thread, session: Session, document: Book | Report) -> Updat
         write_out(document, session.environment.path(state.out_dir))
     problems = (block.problem for block in document.blocks() if block.problem)
     error = f"Nothing could be written. {next(problems, '')}" if document.status == "failed" else None
-    update = {state.result_key: document.plain(), "status": document.status, "error": error}
+    update: Update = {state.result_key: document.plain(), "status": document.status, "error": error}
     if isinstance(document, Report):
         update |= {"block_count": document.block_count, "citation_count": document.citation_count}
     return update | reply(state, error or as_message(document, state.out_dir)) if state.messages else update

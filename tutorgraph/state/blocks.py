@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema as SetByCode
 
 from tutorgraph.state.shape import Json, Shape, Text
 
@@ -85,7 +86,7 @@ class Chart(Shape):
     y_label: str = ""
     x: list[str] = Field(min_length=2, max_length=40)
     series: list[Series] = Field(min_length=1, max_length=6)
-    illustrative: bool = True  # False only when the values stand in a cited passage
+    illustrative: SetByCode[bool] = True  # False only when the values stand in a cited passage
 
 
 class Figure(Shape):
@@ -106,7 +107,7 @@ class Step(Shape):
 class Animation(Shape):
     caption: Text
     steps: list[Step] = Field(min_length=2, max_length=10)
-    video: str | None = None  # a file name in the assets folder
+    video: SetByCode[str | None] = None  # a file name in the assets folder
 
 
 class Slider(Shape):
@@ -149,9 +150,9 @@ class Code(Shape):
     language: str = "python"
     code: Text
     explanation: str = ""
-    ran: bool = False
-    output: str = ""  # what it really printed
-    not_run_because: str = ""
+    ran: SetByCode[bool] = False
+    output: SetByCode[str] = ""  # what it really printed
+    not_run_because: SetByCode[str] = ""
 
 
 PAYLOADS: dict[str, type[Shape]] = {

@@ -90,7 +90,7 @@ class ResearchOptions(Options):
 
 
 class Run(Options):
-    """The options as a thread remembers them: paths absolute, language and model settled. Every subgraph gets a copy."""
+    """The options as a thread remembers them: paths absolute, language and model settled."""
 
     format: int = FORMAT
     run_id: str = Field(pattern="^[0-9a-f]{32}$")

@@ -69,7 +69,7 @@ def first_taught(spine: Spine) -> dict[str, int]:
 
 
 def break_cycles(spine: Spine, arrows_of: Callable[[Prerequisite], Arrows], what: str) -> list[Repair]:
-    """Edges go in strongest first, so one that would close a cycle is that cycle's weakest, and none is lost in vain."""
+    """Edges go in strongest first: one that would close a cycle is that cycle's weakest, and no other is lost."""
     edges, home = spine.concept_graph.edges, first_taught(spine)
     whole: nx.DiGraph[Hashable] = nx.DiGraph([arrow for edge in edges for arrow in arrows_of(edge)])
     knot = {node: number for number, nodes in enumerate(nx.strongly_connected_components(whole)) for node in nodes}

@@ -1,8 +1,8 @@
 """The blocks of a chapter: the templates, and the rules that a model's plan is held to."""
 
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from tutorgraph.state.blocks import PROSE, Block, BlockType
 from tutorgraph.state.shape import Shape
@@ -75,9 +75,16 @@ class PlannedBlock(Shape):
     focus: str = ""
 
 
+def forgiving(entry: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """One odd entry should not cost the whole plan."""
+    try:
+        return validate({key: value for key, value in entry.items() if value} if isinstance(entry, dict) else entry)
+    except ValidationError:
+        return PlannedBlock(type="unknown")
+
+
 class BlockPlan(Shape):
-    # One odd entry should not cost the whole plan.
-    blocks: list[PlannedBlock | dict[str, Any] | str] = Field(min_length=1)
+    blocks: list[Annotated[PlannedBlock, WrapValidator(forgiving)]] = Field(min_length=1)
 
 
 def sized(planned: PlannedBlock, depth: str) -> Block:
@@ -96,12 +103,7 @@ def template_blocks(content_type: str, depth: str) -> list[Block]:
 def planned_blocks(plan: BlockPlan, depth: str) -> list[Block]:
     """The first entries of known types, led by a section if they hold none. Empty if none is of use."""
     blocks = []
-    for entry in plan.blocks[:MAX_BLOCKS]:
-        try:
-            given = {key: value for key, value in entry.items() if value} if isinstance(entry, dict) else entry
-            planned = PlannedBlock.model_validate(given)
-        except ValidationError:
-            continue
+    for planned in plan.blocks[:MAX_BLOCKS]:
         planned.type = planned.type.strip().lower()
         if planned.type in get_args(BlockType):
             blocks.append(sized(planned, depth))

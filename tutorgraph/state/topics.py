@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field, model_validator
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA
 
 from tutorgraph.sources.terms import terms
 from tutorgraph.state.document import TopicBlock
@@ -18,7 +18,7 @@ from tutorgraph.text import CJK
 
 SECTION_WORDS = {"report": 650, "notes": 260, "comparison": 520, "learning_path": 420}
 DUPLICATE_SCORE = 85
-FILLER = {"a", "an", "introduction", "overview", "basics", "fundamentals", *"的与和及之"}
+FILLER = {"an", "introduction", "overview", "basics", "fundamentals", *"的与和及之"}
 QUALIFIERS = {"no", "non", "not", "without", "semi", "self", "anti", "pre", "post", "multi", *"无非不半自反未逆"}
 NUMBER_OR_LETTER = re.compile(r"[\d.]+|[a-z]\W*|[ivx]+|[一二三四五六七八九十]")
 
@@ -62,7 +62,7 @@ def preset(options: ResearchOptions) -> Preset:
 
 
 def title_words(title: str) -> list[str]:
-    words = re.findall(rf"[{CJK}]|\d+(?:\.\d+)*|[^\W\d{CJK}]+[+#]*", title.casefold())
+    words = re.findall(rf"[{CJK}]|\d+(?:\.\d+)*|[^\W\d{CJK}]+[+#]*", re.sub(r"^A |\ba\b", "", title).casefold())
     whole = [word for word in words if word not in FILLER]
     return [stem for word in whole for stem in ([word] if marks_contrast(word) or len(word) == 1 else terms(word))]
 
@@ -88,7 +88,7 @@ def same_topic(first: str, second: str) -> bool:
 
 def respelt(word: str, rival: str) -> bool:
     """The two differ by a letter (colour, color) or only in their endings (optimisation, optimization)."""
-    shared = Levenshtein.distance(word, rival) <= 1 or (word.startswith(rival) or rival.startswith(word))
+    shared = OSA.distance(word, rival) <= 1 or (word.startswith(rival) or rival.startswith(word))
     return min(len(word), len(rival)) >= 5 and word[:2] == rival[:2] and shared
 
 

@@ -40,7 +40,8 @@ class Citing:
             if (passage := self.material.passages.get(mark[1])) is None or not claim.text:
                 return ""
             block = self.state.block
-            name = f"{mark[1] if self.state.labels else block.id}-{digest(block.id, claim.lead, claim.text, passage.id)[:6]}"
+            suffix = digest(block.id, claim.lead, claim.text, passage.id, length=6)
+            name = f"{mark[1] if self.state.labels else block.id}-{suffix}"
             self.citations[name] = Citation(
                 id=name,
                 source=passage.source,

@@ -11,6 +11,7 @@ from tutorgraph.nodes.research.calling import call_tool, search_tools
 from tutorgraph.nodes.session import Session, emit, slowly
 from tutorgraph.prompts.composing import Composer, Piece, as_material, language_name, passage_piece
 from tutorgraph.state.document import ToolTrace
+from tutorgraph.state.events import ToolCalled
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.shape import Shape
 from tutorgraph.state.threads import Researched, ToolCall, TopicState, Turn, Update
@@ -69,8 +70,8 @@ async def think(state: TopicState, session: Session) -> Update:
         return {"turn": Turn(calls=calls, finish=True).plain(), "turns": 1}
 
     def read(turn: Turn, _: Prompt) -> Turn:
-        calls = {(call.tool.strip(), call.query.strip()) for call in turn.calls if call.query.strip()}
-        turn.calls = [call for call in turn.calls if (call.tool.strip(), call.query.strip()) in calls][:MAX_CALLS]
+        calls = dict.fromkeys((call.tool.strip(), call.query.strip()) for call in turn.calls if call.query.strip())
+        turn.calls = [ToolCall(tool=tool, query=query) for tool, query in calls][:MAX_CALLS]
         if not turn.calls and not state.turns:
             raise BadReply('You have no evidence yet. Give at least one of the "calls".')
         if not (turn.calls or turn.append or turn.finish):
@@ -92,7 +93,7 @@ async def use_tools(state: TopicState, session: Session) -> Update:
     found, log, calls = so_far(state), list(state.log), state.turn.calls
     size = PASSAGES_PER_CALL if session.model else PASSAGES_WITHOUT_MODEL
     seen = len(found.evidence) + size * (len(calls) - 1)
-    results = await asyncio.gather(*(call_tool(session, c.tool.strip(), c.query, size, seen) for c in calls))
+    results = await asyncio.gather(*(call_tool(session, c.tool, c.query, size, seen) for c in calls))
     for call, (findings, error) in zip(calls, results, strict=True):
         new = list({p.id: p for p in findings.passages if p.id not in found.evidence}.values())[:size]
         for passage in new:
@@ -102,8 +103,8 @@ async def use_tools(state: TopicState, session: Session) -> Update:
             found.problems += [*findings.problems, *([error] if error else [])]
         outcome = f"failed: {error[:1500]}" if error else "found:" if new else "found nothing new."
         log += [as_material(f"{call.tool}({call.query[:300]!r}) {outcome}"), *(passage.id for passage in new)]
-        details = {"tool": call.tool, "query": call.query, "passages": len(new), "error": error}
-        emit({"event": "tool_call", "topic": state.topic.id, **details})  # type: ignore[typeddict-item]
+        tool, query, topic = call.tool, call.query, state.topic.id
+        emit(ToolCalled(event="tool_call", topic=topic, tool=tool, query=query, passages=len(new), error=error))
     return {"found": found.plain(), "log": log}
 
 
@@ -131,7 +132,7 @@ async def append(state: TopicState, session: Session) -> Update:
 
 async def closing_turn(state: TopicState, session: Session) -> Update:
     try:
-        closing = await session.ask(
+        closing: Closing = await session.ask(
             await turn_prompt("closing_turn", state, session), shape=Closing, shares_prefix=True
         )
     except CallFailed as failure:
