@@ -10,9 +10,9 @@ PASSAGE = (
     "A mass on a spring is the simplest oscillator. The **restoring force** is $F = -kx$, where $k$ is the stiffness. "
     "The period does not depend on the amplitude.\n\nFriction drains the energy, and the motion dies away."
 )
-SECTION = r"""Pull a mass aside and let go, and it comes back. The spring pulls in proportion to the stretch.[^c1] However
-far you pull, each swing takes the same time. [^c2] Newton's second law turns this **restoring force** into an equation
-for the position \(x(t)\):
+SECTION = r"""Pull a mass aside and let go, and it comes back. The spring pulls in proportion to the stretch.[^c1]
+However far you pull, each swing takes the same time. [^c2] Newton's second law turns this **restoring force** into an
+equation for the position \(x(t)\):
 
 $$
 m\frac{d^2x}{dt^2}

@@ -4,7 +4,8 @@ A free layout of a hundred concepts must shrink past reading. Bands grow downwar
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from tutorgraph.render import svg
 from tutorgraph.render.labels import label
@@ -14,6 +15,7 @@ from tutorgraph.state.document import Book
 TITLE_COLUMN = 176
 GAP, ROW_GAP, BAND_PADDING, HEAD = 22, 20, 18, 6
 FAINT_FROM = 25  # this many arrows are drawn faintly, to keep the labels legible
+PLAN: Any = {"title": True, "language": True, "concept_graph": True, "chapters": {"__all__": {"id", "title", "covers"}}}
 
 
 class Pill(NamedTuple):
@@ -25,7 +27,14 @@ class Pill(NamedTuple):
 
 def concept_map_svg(book: Book, hrefs: Mapping[str, str] | None = None, width: int = svg.WIDE) -> str:
     """`hrefs` maps chapter ids to the addresses that their concepts link to."""
-    bands, shapes, pills, y = [], [], {}, 1.0
+    return draw(book.model_dump_json(include=PLAN), tuple((hrefs or {}).items()), width)
+
+
+@lru_cache(maxsize=12)  # a book is published again after every chapter, with the same plan
+def draw(plan: str, addresses: tuple[tuple[str, str], ...], width: int) -> str:
+    book, hrefs = Book.model_validate_json(plan), dict(addresses)
+    shapes: list[str] = []
+    bands, pills, y = [], {}, 1.0
     beside = width > 2 * TITLE_COLUMN
     left = TITLE_COLUMN if beside else 2
     for number, (chapter, concepts) in enumerate(zip(body(book), concepts_taught(book), strict=True), 1):
@@ -44,7 +53,7 @@ def concept_map_svg(book: Book, hrefs: Mapping[str, str] | None = None, width: i
                 x, y, row_height = left, y + row_height + ROW_GAP, 0
             pill = pills[concept.id] = Pill(x, y, words.width + 20, words.height + 11)
             shape = svg.box(*pill, number - 1, 14) + words.at(x + pill.width / 2, y + pill.height / 2)
-            href = (hrefs or {}).get(chapter.id)
+            href = hrefs.get(chapter.id)
             shapes.append(svg.element("a" if href else "g", shape, href=href, data_concept=len(shapes)))
             x, row_height = x + pill.width + GAP, max(row_height, pill.height)
         y = max(y + row_height, bottom) + BAND_PADDING

@@ -57,10 +57,12 @@ def mindmap_svg(links: Sequence[Link], description: str, width: int) -> str:
     layout = arrange(boxes, both_sides, notes, "LR", heads=False)
     if layout.width > width * 1.08:
         layout = arrange(boxes, pairs, notes, "LR", heads=False)
-    parts = [
-        svg.coloured_line(svg.curve(points), branch.get(end, 0), 1.6) + note_at(note, place)
-        for (points, _, place), (_, end), note in zip(layout.edges, pairs, notes, strict=True)
-    ]
+    parts = []
+    for (points, _, place), (_, end), note in zip(layout.edges, pairs, notes, strict=True):
+        (x0, y0), (x1, y1) = points[0], points[-1]
+        if len(pairs) < len(names) and not note:  # in a tree, nothing stands in the way of a plain curve
+            points = [(x0, y0), ((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1), (x1, y1)]
+        parts.append(svg.coloured_line(svg.curve(points), branch.get(end, 0), 1.6) + note_at(note, place))
     parts += [labelled_box(boxes[index], centre, branch.get(index, 0)) for index, centre in enumerate(layout.centres)]
     return svg.drawing(parts, layout.width, layout.height, description)
 
@@ -93,7 +95,7 @@ def arrange(
     *,
     heads: bool = True,
 ) -> Layout:
-    gap = 0.45 if heads and not any(notes) else 0.3
+    gap = 0.3 if any(notes) else 0.45
     lines = [
         f"digraph {{ rankdir={direction}; nodesep={0.25 if heads else 0.12}; ranksep={gap}",
         f'node [shape=box, fixedsize=true, label=""]; edge [arrowsize=0.75, dir={"forward" if heads else "none"}]',
@@ -105,7 +107,8 @@ def arrange(
     for index, ((start, end), note) in enumerate(zip(pairs, notes, strict=True)):
         size = f'WIDTH="{note.width + 10:.0f}" HEIGHT="{note.height + 4:.0f}"' if note else ""
         blank = f', label=<<TABLE BORDER="0" {size}><TR><TD></TD></TR></TABLE>>' if note else ""
-        lines.append(f"{start} -> {end} [id={index}{blank}]")
+        weight = 6 if heads and end == start + 1 else 1  # the order of telling is kept straight
+        lines.append(f"{start} -> {end} [id={index}, weight={weight}{blank}]")
     return read_layout(run_dot("\n".join([*lines, "}"])))
 
 

@@ -1,4 +1,4 @@
-"""Every drawing, as self-contained SVG with no script, style or outside link. ValueError says why one cannot be made."""
+"""Every drawing, as self-contained SVG with no script or style. ValueError says why one cannot be made."""
 
 from tutorgraph.render import svg
 from tutorgraph.render.charts import chart_svg, plot_svg

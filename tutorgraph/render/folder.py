@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from tutorgraph.errors import InputError
 from tutorgraph.state.shape import Shape
@@ -27,7 +27,7 @@ RESERVED = re.compile(
 class Manifest(Shape):
     format: int = FORMAT
     owner: str = ""
-    files: dict[str, list[str]] = {}
+    files: dict[str, list[str]] = Field(default_factory=dict)  # path -> the digests that it may have
 
 
 def read_manifest(out: Path, owner: str) -> Manifest:

@@ -73,7 +73,8 @@ class Prose(RendererHTML):
     def fence(self, tokens: Tokens, index: int, *_: Any) -> str:
         return str(self.listing(tokens[index].content, tokens[index].info))
 
-    code_block = fence
+    def code_block(self, tokens: Tokens, index: int, *_: Any) -> str:
+        return self.fence(tokens, index)
 
     def listing(self, code: str, language: str) -> Markup:
         lexer = find_lexer(language.strip().partition(" ")[0]) if len(code) < MAX_HIGHLIGHTED else None

@@ -122,7 +122,7 @@ def coloured_line(path: str, hue: int, width: float = 2.4) -> str:
 
 def solid(tag: str, hue: int, tooltip: str = "", **shape: object) -> str:
     title = element("title", escape(tooltip)) if tooltip else ""
-    return element(tag, title, **shape, fill=HUES[hue], class_=f"solid hue{hue}")
+    return element(tag, title, **shape, fill=HUES[hue], fill_opacity="0.85", class_=f"solid hue{hue}")
 
 
 def polyline(points: Iterable[Point]) -> str:
@@ -135,7 +135,7 @@ def curve(points: list[Point]) -> str:
 
 
 def arrow(points: list[Point], tip: Point) -> str:
-    """A curve, and a head from its end to `tip`. Heads are drawn outright: a marker would need an id unique to the page."""
+    """A curve, and a head from its end to `tip`. An SVG marker would need an id that is unique to the page."""
     x, y = points[-1]
     across = (y - tip[1]) * 0.45, (tip[0] - x) * 0.45
     head = polyline([tip, (x + across[0], y + across[1]), (x - across[0], y - across[1])])

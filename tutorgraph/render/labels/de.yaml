@@ -1,0 +1,105 @@
+introduction: Einleitung
+conclusion: Fazit
+comparison: Vergleich
+thin_evidence: Zu diesem Thema wurden nur wenige Belege gefunden, daher ist dieser Abschnitt kurz.
+evidence_brief: Belegsammlung
+source_edition: Quellenausgabe
+separator: ', '
+colon: ': '
+overview: Hinweise zum Lesen
+overview_order: Die Kapitel sind zum Lesen der Reihe nach gedacht. Die Übersicht unten zeigt, was jedes behandelt, sodass Sie Bekanntes überspringen können.
+overview_map: Die Begriffskarte zeigt, wo jeder Begriff erklärt wird. Ein Pfeil führt von einem Begriff zu einem, der darauf aufbaut.
+overview_citations: Eine kleine Zahl hinter einem Satz ist ein Beleg. Sie führt zu der Stelle der Quelle, auf die sich der Satz stützt.
+concept_map: Begriffskarte
+chapter_index: Kapitel
+builds_on: Baut auf
+chapter_number: Kapitel {number}
+notice_source_edition: 'Quellenausgabe: Es wurde kein Modell verwendet. Der Wortlaut stammt aus den Quellen und unterliegt deren Rechten.'
+notice_evidence_brief: 'Belegsammlung: Es wurde kein Modell verwendet. Sie zitiert die Stellen, die am besten zur Frage passen, und zieht keine Schlüsse.'
+notice_no_sources: Von einem Modell ohne Quellen geschrieben. Nichts davon wurde an einer Quelle geprüft.
+notice_no_evidence: Es wurden keine Belege gefunden, daher wird nichts zitiert.
+notice_running: Der Text wird noch geschrieben. Fertige Teile sind schon lesbar.
+notice_gaps: 'Diese Teile konnten nicht geschrieben werden: {names}.'
+notice_topics: 'Diese Themen konnten nicht recherchiert werden: {names}.'
+notice_audit: 'Aussagen mit Quellenangabe: {claims} ({supported} belegt, {unsupported} nicht belegt, {unchecked} ungeprüft). Text ohne Quellenangabe: {uncited} %.'
+notice_unused: 'Nicht zitierte Quellen: {names}.'
+notice_retracted: 'Zurückgezogen, aber zitiert: {names}.'
+and_more: und {count} weitere
+gap: 'Dieser Teil konnte nicht geschrieben werden: {name}.'
+type_section: Abschnitt
+type_text: Text
+type_callout: Hinweis
+type_quiz: Quiz
+type_flash_cards: Lernkarten
+type_figure: Abbildung
+type_interactive: Zum Ausprobieren
+type_animation: Schritt für Schritt
+type_code: Code
+type_timeline: Zeitleiste
+role_key_idea: Kerngedanke
+role_insight: Einsicht
+role_connection: Zusammenhang
+role_common_pitfall: Häufiger Fehler
+answer: Antwort
+hint: Tipp
+illustrative: Beispielwerte, keine Messdaten
+output: Ausgabe
+no_output: Ausgeführt, ohne Ausgabe
+not_run: Nicht ausgeführt
+references: Quellen
+page: S. {page}
+supported: Belegt
+unsupported: Durch diese Stelle nicht belegt
+unchecked: Nicht geprüft
+doubtful: Nicht geprüft und zweifelhaft
+abstract_only: nur Abstract
+computation: berechnet
+retracted: zurückgezogen
+citation: Beleg {number}
+contents: Inhalt
+skip: Zum Text springen
+about: Über diese Ausgabe
+start: Lesen beginnen
+resume: Weiterlesen
+previous: Zurück
+next: Weiter
+objectives: Lernziele
+minutes: '{count} Min. Lesezeit'
+coming: Folgt
+coming_chapter: Dieses Kapitel wird noch geschrieben. Laden Sie die Seite später neu.
+glossary: Glossar
+topics: Recherchierte Themen
+topic_pending: nicht recherchiert
+topic_researching: in Arbeit
+topic_completed: fertig
+topic_failed: fehlgeschlagen
+search: Suchen
+no_results: Nichts gefunden
+results: 'Treffer: {count}'
+theme: Hell oder dunkel
+close: Schließen
+copy: Kopieren
+copied: Kopiert
+bookmark: Lesezeichen
+bookmarks: Lesezeichen
+progress: Ihr Fortschritt
+chapters_read: 'Gelesene Kapitel: {done} von {total}'
+weak_chapters: Zum Wiederholen
+forget: Fortschritt löschen
+forget_confirm: Antworten, Lesezeichen und Fortschritt für dieses Buch löschen?
+correct: Richtig.
+incorrect: Leider falsch.
+score: '{right} von {total} richtig'
+try_again: Noch einmal
+flip: Antwort zeigen
+known: Gewusst
+missed: Später erneut fragen
+cards_left: 'Verbleibende Karten: {count}'
+cards_done: Sie kennen alle Karten.
+play: Abspielen
+pause: Pause
+step: Schritt {number} von {total}
+previous_step: Vorheriger Schritt
+next_step: Nächster Schritt
+broken_formula: Diese Formel konnte nicht gesetzt werden
+keys: 'Tasten: ← und → blättern, / sucht.'
