@@ -2,20 +2,22 @@
 
 import re
 import unicodedata
+from collections import Counter
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from tutorgraph.checks.lexicon import FILLER, OPPOSITES, root
 from tutorgraph.checks.numbers import Number, numbers
 from tutorgraph.sources.terms import terms
 from tutorgraph.text import CJK_CHARACTER, sentence_spans
 
-# The three tuned values; benchmarks/support.py reports on the pairs that they were not tuned on.
-PAIR_WEIGHT, NAME_PENALTY, ENOUGH = 1.0, 0.15, 0.75
+# The four tuned values; benchmarks/support.py reports on the pairs that they were not tuned on.
+PAIR_WEIGHT, NAME_PENALTY, GAP_PENALTY, ENOUGH = 1.0, 0.3, 0.1, 0.575
 CLOSE = 0.7  # a sentence with this share of the claim's words is the one it restates, and is compared in detail
 LONGEST_QUOTE = 4
 SENTENCE_COST = 0.08  # the share of the claim that one more sentence must add to a quote
 
-MARKUP = re.compile(r"\s?\[(?:\^[\w-]+|(?:P\d+|CIT-[\w-]+|[,; ])+)\]|[*`]|^\s*(?:\d{1,2}[.)]|[-+>])\s")
+MARKUP = re.compile(r"\s?\[(?:\^[\w-]+|(?:P\d+|CIT-[\w-]+|[,; ])+)\]|[*`]|^\s*(?:\d{1,2}[.)]|[-+>])\s+(?=\S)")
 NAME = re.compile(
     r"(?<![A-Za-z])(?<=[^.!?:\s\"“(|])\s*([A-Z][\w]+)|(?<=[a-z]) ([A-Z]\w+)"
     r"|^([A-Z]\w+)(?='s | (?:[a-z]+ed|wrote|said|found|[A-Z]\w+)\b)|^([A-Z]\w*[A-Z]\w*)",
@@ -23,31 +25,8 @@ NAME = re.compile(
 )
 NEGATION = re.compile(
     r"(?:\b(?:not(?! only| just)|no|never|cannot|neither|nor|none|without|unable|fail(?:s|ed)? to|rather than"
-    r"|instead of)\b|n't|没有?|并非|无法|[未](?!来|知)|不(?![同断仅但过少管久论妨]))(?P<scope>[^,;:.，；：。]*)"
+    r"|instead of)\b|n't|没有?|并非|无法|未(?!来|知)|不(?![同断仅但过少管久论妨]))(?P<scope>[^,;:.，；：。]*)"
 )
-FILLER = frozenset(
-    terms(
-        """however additionally furthermore moreover finally overall therefore thus example instance include other
-        another some many various several more most very one all each both between through over under after before
-        during like well often important different specific certain use based within out up only just even known since
-        because whether across among"""
-    )
-)
-OPPOSITES = [
-    (frozenset(terms(one)), frozenset(terms(other)))
-    for one, other in (
-        (
-            "increase rise rose raise grow higher larger greater more 增加 增大 上升 提高 更高 更大 更多",
-            "decrease fall fell reduce decline shrink lower smaller less fewer 减少 减小 下降 降低 更低 更小 更少",
-        ),
-        ("maximum maximize highest largest 最大 最高", "minimum minimize lowest smallest 最小 最低"),
-        ("faster 更快", "slower 更慢"),
-        ("better 更好", "worse 更差"),
-        ("above 高于 大于", "below 低于 小于"),
-        ("before 之前", "after 之后"),
-        ("positive 正数", "negative 负数"),
-    )
-]
 
 
 class Wording:
@@ -66,12 +45,11 @@ class Wording:
 
     @cached_property
     def roots(self) -> frozenset[str]:
-        # Stemming leaves "economy" and "economic" apart.
-        return frozenset(term[:5] for term in self.vocabulary)
+        return frozenset(map(root, self.vocabulary))
 
     @cached_property
     def pairs(self) -> frozenset[tuple[str, str]]:
-        return frozenset(pairwise(self.terms))
+        return frozenset(pairwise(root(term) for term in self.terms if term not in FILLER))
 
     @cached_property
     def numbers(self) -> list[Number]:
@@ -85,9 +63,15 @@ class Wording:
     def sentences(self) -> list["Wording"]:
         return [Wording(self.text[start:end]) for start, end in self.spans]
 
-    def around(self, number: Number) -> tuple[list[str], list[str]]:
-        before, after = self.lower[max(0, number.start - 40) : number.start], self.lower[number.end : number.end + 40]
-        return terms(before)[-1:], terms(after)[:1]
+    @cached_property
+    def slots(self) -> dict[tuple[str, str], list[Number]]:
+        """The numbers, by the terms on either side of them."""
+        slots: dict[tuple[str, str], list[Number]] = {}
+        for number in self.numbers:
+            before = terms(self.lower[max(0, number.start - 40) : number.start])[-1:]
+            after = terms(self.lower[number.end : number.end + 40])[:1]
+            slots.setdefault(("".join(before), "".join(after)), []).append(number)
+        return slots
 
     def denied(self) -> set[str]:
         """The terms that come straight after a negation, and are nowhere affirmed."""
@@ -112,18 +96,18 @@ def check_support(claim: str, passage: str) -> bool:
     if not said.terms or not source.terms or not numbers_agree(said, source):
         return False
     names = {term for found in NAME.findall(said.clean) for term in terms(" ".join(found))} - FILLER
-    strangers = sum(name[:5] not in source.roots for name in names)
+    strangers = sum(root(name) not in source.roots for name in names)
     closest = max(source.sentences, key=lambda s: (len(said.content & s.vocabulary), len(said.pairs & s.pairs)))
     if len(said.content & closest.vocabulary) >= CLOSE * len(said.content) and (strangers or opposed(said, closest)):
         return False
     words = sum(credit(term, source) for term in said.content) / len(said.content)
     pairs = len(said.pairs & source.pairs) / max(len(said.pairs), 1)
-    return words + PAIR_WEIGHT * pairs - NAME_PENALTY * strangers >= ENOUGH
+    return words + PAIR_WEIGHT * pairs - NAME_PENALTY * strangers - GAP_PENALTY * longest_gap(said, source) >= ENOUGH
 
 
 def is_copied(said: Wording, source: Wording) -> bool:
     """Whole sentences only: a part of one may have left its "not" or its "if" behind."""
-    if not said.lower or said.lower not in source.lower:
+    if not said.lower or not (said.text in source.text or said.lower in source.lower):
         return False
     if said.lower == source.lower:
         return True
@@ -132,33 +116,38 @@ def is_copied(said: Wording, source: Wording) -> bool:
 
 
 def credit(term: str, source: Wording) -> float:
-    if term[:5] in source.roots:
+    if root(term) in source.roots or term.isdigit():  # numbers have been compared by value
         return 1
     # Many pairs of Chinese characters straddle two words, and any reordering breaks those.
     return 0.5 if CJK_CHARACTER.match(term) and all(character in source.lower for character in term) else 0
 
 
+def longest_gap(said: Wording, source: Wording) -> float:
+    """Scattered new words are rewording; a stretch of them is a new statement. Two Chinese characters are a word."""
+    runs = groupby((term for term in said.terms if term in said.content), lambda term: credit(term, source) > 0)
+    gaps = (sum(0.5 if CJK_CHARACTER.match(term) else 1 for term in run) for known, run in runs if not known)
+    return max(gaps, default=0)
+
+
 def numbers_agree(said: Wording, source: Wording) -> bool:
     """Each number is in the passage, and no other stands there between the same two words."""
-    for number in said.numbers:
-        if number.sure and not any(map(number.agrees_with, source.numbers)):
-            return False
-        place = said.around(number)
-        nearby = (other for other in source.numbers if other.sure or not number.sure or number.agrees_with(other))
-        rivals = [other for other in nearby if any(place) and fits(place, source.around(other))]
-        if rivals and not any(map(number.agrees_with, rivals)):
+    if not all(any(map(number.agrees_with, source.numbers)) for number in said.numbers if number.sure):
+        return False
+    for slot, ours in said.slots.items():
+        nearby = (sentence for sentence in source.sentences if sentence.vocabulary.intersection(slot))
+        theirs = [number for sentence in nearby for number in sentence.slots.get(slot, [])]
+        if theirs and not all(any(map(number.agrees_with, theirs)) for number in ours):
             return False
     return True
-
-
-def fits(place: tuple[list[str], list[str]], other: tuple[list[str], list[str]]) -> bool:
-    return all(not ours or ours == theirs for ours, theirs in zip(place, other, strict=True))
 
 
 def opposed(said: Wording, sentence: Wording) -> bool:
     if said.denied() & sentence.affirmed() or sentence.denied() & said.affirmed():
         return True
-    added, dropped = said.vocabulary - sentence.vocabulary, sentence.vocabulary - said.vocabulary
+    if said.content == sentence.content and len(NEGATION.findall(said.lower)) != len(NEGATION.findall(sentence.lower)):
+        return True
+    stated, original = Counter(said.terms), Counter(sentence.terms)
+    added, dropped = set(stated - original), set(original - stated)
     return any(
         added & ours and dropped & theirs and not dropped & ours
         for pair in OPPOSITES

@@ -4,17 +4,18 @@ import builtins
 import importlib
 import os
 import re
+import site
 import sys
 from dataclasses import dataclass
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
 from typing import Literal
 
 from tutorgraph.errors import InputError
 from tutorgraph.tools.jail import CORES, Limits, jail_problem, run_jailed
-from tutorgraph.tools.syntax import check_syntax
+from tutorgraph.tools.syntax import can_check_syntax, check_syntax
 from tutorgraph.tools.traces import cut
 
-__all__ = ["Outcome", "check_syntax", "run_python", "sandbox_limits"]
+__all__ = ["Outcome", "can_check_syntax", "check_syntax", "run_python", "sandbox_limits"]
 
 LIMITS = Limits(seconds=10, memory=2**30, file_size=8 * 2**20)
 SHOWN_BYTES = 10_000
@@ -57,9 +58,10 @@ def why_not_cpython() -> str | None:
 def sandbox_limits() -> str:
     """One sentence for a prompt: what code may use here."""
     if why_not_cpython():
-        allowed = f"only the modules {', '.join(MONTY_MODULES)}, without yield, super() or decorators on methods"
+        allowed = f"only the modules {', '.join(MONTY_MODULES)}, without yield, del, super() or decorators on methods"
     else:
-        allowed = ", ".join(["only the standard library", *filter(find_spec, LIBRARIES)])
+        installed = [name for name in LIBRARIES if PathFinder.find_spec(name, site.getsitepackages())]
+        allowed = ", ".join(["only the standard library", *installed])
     return (
         f"Python code may use {allowed}; it has no files, network, keyboard or screen, "
         f"must finish within {LIMITS.seconds:g} seconds, and shows its results with print()."
@@ -97,7 +99,7 @@ def run_in_monty(code: str) -> Outcome:
             return too_slow(shown(printed.output))
         if beyond_monty(error.exception()):
             return Outcome("not_run", reason=f"It needs more of Python than the sandbox has ({error}).")
-        return after_error(shown(printed.output), error.display()[-3000:])
+        return after_error(shown(printed.output), error.display().replace("<python-input-0>", "main.py")[-3000:])
     except (monty.MontyError, OSError) as error:
         return Outcome("not_run", reason=f"The sandbox could not run it ({error}).")
     return Outcome("ran", shown(printed.output))
@@ -125,7 +127,7 @@ def beyond_monty(error: BaseException) -> bool:
 
 
 def after_error(output: str, traceback: str) -> Outcome:
-    last_line = traceback.splitlines()[-1]
+    last_line = traceback.rstrip().rpartition("\n")[2]
     for pattern, need in NEEDS.items():
         if found := re.match(pattern, last_line):
             return Outcome("not_run", reason=f"It needs {found.expand(need)}, which the sandbox does not have.")
