@@ -8,12 +8,13 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from tutorgraph.checkpoints.database import FORMAT, Database, Statement, check_format
+from tutorgraph.checkpoints.database import FORMAT, Database, Statement, check_format, storage_errors
 from tutorgraph.errors import InputError
-from tutorgraph.home import home
+from tutorgraph.home import home, run_folder
 
 SCHEMA = ["CREATE TABLE IF NOT EXISTS tutorgraph_threads (id TEXT PRIMARY KEY, run_id TEXT, record TEXT)"]
 THREAD_ID = re.compile(r"\w[\w.-]{0,99}")
+LISTED = "listed"  # marks the folder of a thread, whichever database lists it, as not to be swept
 
 
 def now() -> str:
@@ -32,6 +33,7 @@ class Thread:
     question: dict[str, Any] | None = None  # the confirmation last shown: id, kind, summary, value
     answer: dict[str, Any] | None = None  # the answer to that one
     status: str = "running"  # stays so after a crash; `truthful` tells the two apart
+    finished: str | None = None  # the checkpoint at which the graph ended; None while there is work under way
     reason: str | None = None  # why it paused or failed
     warnings: list[str] = field(default_factory=list)
     out_dir: str | None = None
@@ -40,6 +42,10 @@ class Thread:
     created: str = field(default_factory=now)
     updated: str = field(default_factory=now)
     format: int = FORMAT
+
+    @property
+    def product(self) -> str:
+        return "book" if self.kind == "book" else "report"
 
 
 def thread_list() -> closing[Database]:
@@ -63,6 +69,8 @@ def add_thread(thread: Thread) -> None:
             f"{thread.id!r} cannot be a thread id. Use up to 100 letters, digits, dots, hyphens and underscores, "
             "starting with a letter or digit."
         )
+    with storage_errors():
+        (run_folder(thread.run_id) / LISTED).mkdir(parents=True)
     row = (thread.id, thread.run_id, json.dumps(asdict(thread)))
     if not write(("INSERT INTO tutorgraph_threads VALUES (?, ?, ?) ON CONFLICT DO NOTHING", row)):
         raise InputError(
@@ -93,8 +101,3 @@ def all_threads() -> list[Thread]:
     with thread_list() as database:
         threads = [parse(record) for (record,) in database.read("SELECT record FROM tutorgraph_threads")]
     return sorted(threads, key=lambda thread: thread.updated, reverse=True)
-
-
-def listed_run_ids() -> set[str]:
-    with thread_list() as database:
-        return {run_id for (run_id,) in database.read("SELECT run_id FROM tutorgraph_threads")}

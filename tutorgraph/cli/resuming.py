@@ -1,0 +1,90 @@
+"""`resume`, `update`, `revise` and `restore`: more work on a listed thread."""
+
+import argparse
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from tutorgraph.checkpoints.locks import taken_over
+from tutorgraph.checkpoints.threads import Thread, find_thread, save_thread
+from tutorgraph.cli.confirmations import ACCEPT, checked, edited
+from tutorgraph.cli.console import Result, say
+from tutorgraph.cli.outcome import outcome
+from tutorgraph.cli.runner import run_thread
+from tutorgraph.cli.settings import check_settings, given_settings
+from tutorgraph.errors import InputError
+
+
+def resume(arguments: argparse.Namespace) -> Result:
+    thread = find_thread(arguments.thread)
+    with taken_over(thread) as connection:
+        take_answer(thread, arguments)
+        if thread.finished and thread.status in ("complete", "cancelled"):
+            return outcome(thread)
+        return go_on(thread, connection, arguments, {"action": "retry"} if thread.finished else None)
+
+
+def update(arguments: argparse.Namespace) -> Result:
+    return change(arguments, {"action": "update"})
+
+
+def restore(arguments: argparse.Namespace) -> Result:
+    return change(arguments, {"action": "restore"})
+
+
+def revise(arguments: argparse.Namespace) -> Result:
+    instruction = (arguments.instruction or "").strip()
+    if bool(instruction) == (arguments.text is not None):
+        raise InputError("Give either an instruction for the model, or your own text with --text FILE.")
+    request = {"action": "revise", "chapter": arguments.chapter, "block": arguments.block, "instruction": instruction}
+    if arguments.text is not None:
+        from tutorgraph.sources.user_files import read_text
+
+        request["text"] = read_text(Path(arguments.text))
+    return change(arguments, request)
+
+
+def change(arguments: argparse.Namespace, request: dict[str, Any]) -> Result:
+    thread = find_thread(arguments.thread)
+    with taken_over(thread) as connection:
+        if not thread.finished:
+            raise InputError(f"Thread {thread.id} has work under way. Finish it with `tutorgraph resume {thread.id}`.")
+        return go_on(thread, connection, arguments, request)
+
+
+def go_on(thread: Thread, connection: Any, arguments: argparse.Namespace, change: dict[str, Any] | None) -> Result:
+    before = deepcopy(thread)
+    if overrides := given_settings(arguments):
+        thread.settings |= overrides
+        check_settings(thread.settings)
+    if change:
+        thread.request, thread.request_follows, thread.finished = {"change": change}, thread.finished, None
+    thread.status, thread.reason = "running", None
+    save_thread(thread)
+    try:
+        return run_thread(thread, connection, ask=not getattr(arguments, "json", False), refusable=bool(change))
+    except InputError:
+        save_thread(before)
+        raise
+
+
+def take_answer(thread: Thread, arguments: argparse.Namespace) -> None:
+    """An answer is only ever for the question that was last shown."""
+    answer: dict[str, Any]
+    if arguments.edit is not None:
+        answer = edited(Path(arguments.edit))
+    elif arguments.feedback is not None:
+        answer = {"action": "feedback", "text": arguments.feedback}
+    elif arguments.accept or arguments.cancel:
+        answer = ACCEPT if arguments.accept else {"action": "cancel"}
+    else:
+        return
+    if thread.question and thread.status == "waiting":
+        thread.answer = checked(thread.question, answer)
+    elif answer in (ACCEPT, thread.answer):  # the same command again, after a crash or a pause
+        say(f"Thread {thread.id} is not waiting for an answer, so none was given.")
+    else:
+        raise InputError(
+            f"Thread {thread.id} is not waiting for an answer. Go on with `tutorgraph resume {thread.id}`, "
+            f"or remove it with `tutorgraph delete {thread.id}`."
+        )
