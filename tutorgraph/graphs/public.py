@@ -7,10 +7,11 @@ from typing import Any
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 from langchain_core.retrievers import BaseRetriever
+from langgraph.channels import EphemeralValue
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
-from tutorgraph.graphs.wiring import Wiring
+from tutorgraph.graphs.wiring import Graph, Wiring
 from tutorgraph.nodes.environment import Environment
 
 Compiled = CompiledStateGraph[Any, Any, Any, Any]
@@ -27,8 +28,7 @@ def book_graph(
     """Sources in, a textbook out. With `root`, callers are untrusted and may use only that folder."""
     from tutorgraph.graphs.book import build_book
 
-    wiring = Wiring(Environment(model, retrievers, embeddings, None if root is None else Path(root)))
-    return build_book(wiring).compile(checkpointer, name="book")
+    return compiled(build_book(wired(model, retrievers, embeddings, root)), checkpointer, "book")
 
 
 def research_graph(
@@ -42,5 +42,22 @@ def research_graph(
     """A question in, a cited report out. With `root`, callers are untrusted and may use only that folder."""
     from tutorgraph.graphs.research import build_research
 
-    wiring = Wiring(Environment(model, retrievers, embeddings, None if root is None else Path(root)))
-    return build_research(wiring).compile(checkpointer, name="research")
+    return compiled(build_research(wired(model, retrievers, embeddings, root)), checkpointer, "research")
+
+
+def wired(
+    model: str | BaseChatModel | None,
+    retrievers: Sequence[BaseRetriever],
+    embeddings: Embeddings | None,
+    root: str | Path | None,
+) -> Wiring:
+    return Wiring(
+        Environment(model, retrievers, embeddings, None if root is None else Path(root).expanduser().resolve())
+    )
+
+
+def compiled(graph: Graph, checkpointer: Checkpointer, name: str) -> Compiled:
+    # Options last for one step, so that those of a request that was refused do not linger into the next.
+    for option in graph.schemas[graph.input_schema].keys() - {"messages"}:
+        graph.channels[option] = EphemeralValue(graph.channels[option].ValueType)
+    return graph.compile(checkpointer, name=name)

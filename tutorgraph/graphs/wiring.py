@@ -3,12 +3,13 @@ lets `invoke` run the same code as `ainvoke`."""
 
 import asyncio
 import inspect
+import os
 import threading
-from collections.abc import AsyncIterator, Callable, Hashable
+from collections.abc import AsyncIterator, Callable, Coroutine, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.graph import StateGraph
@@ -21,33 +22,46 @@ from tutorgraph.nodes.session import Session, step_warnings
 from tutorgraph.state.options import Run, Settings
 from tutorgraph.state.threads import Update
 
+T = TypeVar("T")
+Key = tuple[asyncio.AbstractEventLoop, str]
 Graph = StateGraph[Any, Any, Any, Any]
 Routes = dict[Hashable, str]  # an edge's label, and the node that it leads to
 Node = Callable[[Any, Session], Any]
+STARTING = threading.Lock()
 RUN_FIELDS = set(Run.model_fields)
 LINGER_S = 2  # a session outlives the gap between two steps, and with it the connection to the model
 
 
 @cache
-def background_loop() -> asyncio.AbstractEventLoop:
+def background_loop(process: int) -> asyncio.AbstractEventLoop:
+    """One for each process, since a thread does not survive a fork."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="tutorgraph", daemon=True).start()
     return loop
+
+
+def wait_for(work: Coroutine[Any, Any, T]) -> T:
+    """Runs it for a synchronous caller, whose context variables go with it."""
+    with STARTING:
+        loop = background_loop(os.getpid())
+    future = asyncio.run_coroutine_threadsafe(work, loop)
+    try:
+        return future.result()
+    finally:
+        future.cancel()  # on Ctrl-C
 
 
 @dataclass
 class Lease:
     session: Session
     steps: int = 0
-    timer: asyncio.TimerHandle | None = None
+    lingering: asyncio.Task[None] | None = None
 
 
 class Wiring:
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
-        self.leases: dict[tuple[asyncio.AbstractEventLoop, str], Lease] = {}
-        self.closing: set[asyncio.Task[None]] = set()
-        self.starting = threading.Lock()
+        self.leases: dict[Key, Lease] = {}
 
     def add(self, graph: Graph, *nodes: Node, last: bool = False) -> None:
         for node in nodes:
@@ -59,18 +73,14 @@ class Wiring:
         context = get_runtime().context
         # Inside a host's graph, the context is the host's.
         overrides: Update = context.model_dump(exclude_none=True) if isinstance(context, Settings) else {}
-        loop = asyncio.get_running_loop()
-        key = (loop, f"{run.model_dump_json(include=RUN_FIELDS)}{overrides}")
+        key = (asyncio.get_running_loop(), f"{run.model_dump_json(include=RUN_FIELDS)}{overrides}")
         if key not in self.leases:
-            self.leases[key] = Lease(Session(run, self.environment, overrides))
+            stored = run.model_copy(update={"run_id": self.environment.stored_id(run.run_id)})
+            self.leases[key] = Lease(Session(stored, self.environment, overrides))
         lease = self.leases[key]
-        if lease.timer:
-            lease.timer.cancel()
-
-        def expire() -> None:
-            task = loop.create_task(self.leases.pop(key).session.aclose())
-            self.closing.add(task)
-            task.add_done_callback(self.closing.discard)
+        if lease.lingering:
+            lease.lingering.cancel()
+            lease.lingering = None
 
         lease.steps += 1
         stopping = True
@@ -84,7 +94,15 @@ class Wiring:
             elif not lease.steps:
                 if lease.session.gateway:
                     lease.session.gateway.idle()
-                lease.timer = loop.call_later(LINGER_S, expire)
+                lease.lingering = asyncio.create_task(self.linger(key, lease))
+
+    async def linger(self, key: Key, lease: Lease) -> None:
+        """A task, not a timer: `asyncio.run` cancels it as it ends, and so closes the session while it still can."""
+        try:
+            await asyncio.sleep(LINGER_S)
+        finally:
+            if lease.lingering is asyncio.current_task():  # else a step has taken the session up again
+                await self.leases.pop(key).session.aclose()
 
 
 class Step(Runnable[Any, Update]):
@@ -92,9 +110,7 @@ class Step(Runnable[Any, Update]):
         self.node, self.wiring, self.last, self.name = node, wiring, last, node.__name__
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Update:
-        with self.wiring.starting:
-            loop = background_loop()
-        return asyncio.run_coroutine_threadsafe(self.ainvoke(input), loop).result()
+        return wait_for(self.ainvoke(input))
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Update:
         warnings: list[str] = []

@@ -10,14 +10,12 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.retrievers import BaseRetriever
 
 from tutorgraph.errors import InputError
+from tutorgraph.sources.finding import is_url as is_url
+from tutorgraph.text import digest
 
 
 def operator_root() -> Path:
     return Path(os.environ.get("TUTORGRAPH_ROOT") or ".").expanduser().resolve()
-
-
-def is_url(source: str) -> bool:
-    return source.lower().startswith(("http://", "https://"))
 
 
 @dataclass(frozen=True)
@@ -35,15 +33,29 @@ class Environment:
         if self.root is None:
             return Path(given).expanduser().absolute()
         root = self.root.resolve()
-        path = (root / given).resolve()
+        path = Path(os.path.realpath(root / given))  # unlike resolve(), it does not raise on a loop of links
+        if any(map(os.path.islink, (path, *path.parents))):  # but it gives up there, and what follows is unresolved
+            raise InputError(f"'{given}' leads through a loop of links.")
         if not path.is_relative_to(root):
-            raise InputError(f"'{given}' is outside the folder that this server may use (TUTORGRAPH_ROOT).")
+            raise InputError(f"'{given}' is outside the only folder that may be used (TUTORGRAPH_ROOT).")
         if any(part.startswith(".") for part in path.relative_to(root).parts):
-            raise InputError(f"'{given}' is hidden, and this server does not use hidden files or folders.")
+            raise InputError(f"'{given}' is hidden, and hidden files and folders are never used.")
         return path
 
     def source(self, given: str) -> str:
+        if not given.strip():  # else it would mean the whole of the working folder
+            raise InputError("A source's path is empty. Name a file, a folder or a URL.")
         return given if is_url(given) else str(self.path(given))
+
+    def prompt_folder(self, given: str) -> Path:
+        folder = self.path(given)
+        for entry in (*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")):
+            self.path(str(entry))  # any of them could be a link
+        return folder
+
+    def stored_id(self, run_id: str) -> str:
+        """Names the run's index and journal. A client that learns a trusted run's id must not reach that run's."""
+        return run_id if self.root is None else digest(str(self.root), run_id, length=32)
 
     def address(self, given: str | None) -> str | None:
         own = os.environ.get("OPENAI_BASE_URL", "")

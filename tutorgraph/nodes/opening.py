@@ -92,7 +92,7 @@ def check_run(run: Run, environment: Environment, owner: str) -> None:
         check_folder(environment.path(run.out), owner)
     if run.prompts:
         for language in [run.language] if run.language else ["en", "zh"]:
-            load_prompts(language, environment.path(run.prompts))
+            load_prompts(language, environment.prompt_folder(run.prompts))
     if run.max_cost and (model := Session(run, environment).model):
         from tutorgraph.models.gateway import model_name
         from tutorgraph.models.prices import check_money_cap
@@ -121,7 +121,9 @@ def index(state: Thread, session: Session) -> Update:
     """Reads what is new in the sources, and settles the language."""
     phase("index")
     run = session.run
-    accounts = [session.read_sources(), *(refresh_kb(name) for name in run.kb if state.task)]
+    # A knowledge base's files may lie anywhere, so only a trusted caller has them read again.
+    stale = run.kb if state.task and session.environment.root is None else []
+    accounts = [session.read_sources(), *map(refresh_kb, stale)]
     skipped = [f"{item.source}: {item.reason}" for account in accounts for item in account.skipped]
     for message in [
         *(f"Skipped {item}" for item in skipped),

@@ -30,7 +30,7 @@ def output_folder(session: Session, title: str, owner: str) -> Path | None:
         try:
             folder.mkdir(parents=True)
         except FileExistsError:
-            if not is_ours(folder, owner):
+            if folder.is_symlink() or not is_ours(folder, owner):
                 continue
         break
     return folder

@@ -112,7 +112,8 @@ class Session:
             if self.gateway is None:
                 if self.model is None:
                     raise Paused("model", "This thread was begun with a model. Name one to go on.")
-                self.prompts = load_prompts(run.language, self.environment.path(run.prompts) if run.prompts else None)
+                folder = self.environment.prompt_folder(run.prompts) if run.prompts else None
+                self.prompts = load_prompts(run.language, folder)
                 self.gateway = Gateway(
                     self.model,
                     journal=self.journal,

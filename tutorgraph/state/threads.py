@@ -9,7 +9,7 @@ from pydantic import Field
 
 from tutorgraph.state.document import ToolTrace, TopicBlock
 from tutorgraph.state.jobs import Rework, Warnings
-from tutorgraph.state.options import Advanced, BookOptions, BookRun, Change, Options, ResearchOptions, ResearchRun, Run
+from tutorgraph.state.options import BookOptions, BookRun, Change, Options, ResearchOptions, ResearchRun, Run
 from tutorgraph.state.shape import Json, Shape
 from tutorgraph.state.spine import Proposal, Spine
 from tutorgraph.state.topics import Outline, Subtopic
@@ -27,7 +27,7 @@ class Chat(Shape):
 
 
 class Request(Chat):
-    change: Advanced[Change | None] = None
+    change: Change | None = Field(None, description="On a finished thread: update, revise, retry or restore it.")
 
 
 class BookInput(Request, BookOptions):
