@@ -22,7 +22,6 @@ from tutorgraph.text import digest, sentences
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*")
 CHANGES_PER_CLAIM = 5
-BATCH = 8
 
 
 def in_tuning_half(row: dict) -> bool:
@@ -58,8 +57,7 @@ async def by_model(pairs: list[tuple[str, str]], model: str, base_url: str | Non
     journal = Journal(uuid.uuid4().hex)
     gateway = Gateway(model, journal=journal, base_url=base_url, warn=lambda text: print(text, file=sys.stderr))
     try:
-        batches = [judge_pairs(gateway, pairs[start : start + BATCH]) for start in range(0, len(pairs), BATCH)]
-        return [verdict for batch in await asyncio.gather(*batches) for verdict in batch]
+        return await judge_pairs(gateway, pairs)
     finally:
         await gateway.aclose()
         journal.close()

@@ -148,3 +148,7 @@ def test_a_language_without_a_parser_is_not_said_to_be_checked():
 @pytest.mark.parametrize("code", ["\0", "'\ud800'", "-" * 50_000 + "1", "x = 1\n" * 50_000], ids=range(4))
 def test_unparsable_code_fails_without_an_exception(code):
     assert run_python(code).status == "failed"
+
+
+def test_a_traceback_does_not_say_where_python_is_installed(cpython):
+    assert 'File "/lib/python3' in run_python("import json\njson.loads('')").reason

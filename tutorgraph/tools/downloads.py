@@ -17,7 +17,8 @@ MAX_DOCUMENTS = 5
 MAX_BYTES = 25_000_000
 SECONDS = 20.0
 FRESH_SECONDS = 600
-REPEAT_DISCOUNT = 0.6  # each further passage of one document counts for less, so that several are heard
+DISCOUNT = 0.6  # for a mere summary, and for each further passage of one document, so that several are heard
+WEAKEST = 0.25  # of the best score; below it, a passage shares only a common word with the query
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,20 @@ def summary_only(source: Source, summary: str, problem: str = "") -> Reading:
 
 def best_findings(query: str, readings: list[Reading], k: int, problems: list[str]) -> Findings:
     """`readings` are in the service's order, which breaks ties."""
-    passages = list({p.id: p for reading in reversed(readings) for p in reading.passages[::-1]}.values())[::-1]
-    passages = [passage for passage in passages if passage.kind != "exercise"]
+    distinct: dict[str, Passage] = {}
+    for reading in readings:
+        for passage in reading.passages:
+            if passage.kind != "exercise":
+                distinct.setdefault(passage.id, passage)
+    scores = relevance(query, list(distinct.values()))
+    floor = WEAKEST * max(scores, default=0)
     seen: Counter[str] = Counter()
     ranked = []
-    for score, passage in sorted(zip(relevance(query, passages), passages, strict=True), key=lambda pair: -pair[0]):
+    for score, passage in sorted(zip(scores, distinct.values(), strict=True), key=lambda pair: -pair[0]):
         # The service matched a summary, perhaps in another language, so that needs no word in common.
-        if score or passage.kind == "abstract":
-            ranked.append((score * REPEAT_DISCOUNT ** seen[passage.source], passage))
+        summary = passage.kind == "abstract"
+        if summary or score > floor:
+            ranked.append((score * DISCOUNT ** (seen[passage.source] + summary), passage))
             seen[passage.source] += 1
     chosen = [passage for _, passage in sorted(ranked, key=lambda pair: -pair[0])[:k]]
     sources = {reading.source.source: reading.source for reading in readings}

@@ -82,12 +82,18 @@ def run_jailed(program: str, limits: Limits) -> Exit:
                 ).returncode
             except subprocess.TimeoutExpired:
                 code = None
-        return Exit(code, output.read_bytes(), errors.read_text(encoding="utf-8", errors="replace"))
+        said = errors.read_text(encoding="utf-8", errors="replace")
+        return Exit(code, output.read_bytes(), said.replace(library_folder(), "/lib"))
+
+
+def library_folder() -> str:
+    """Holds the standard library, and the shared libraries that came with this Python."""
+    return str(Path(sysconfig.get_path("stdlib")).parent)
 
 
 def command(script: Path, seccomp: int, limits: Limits) -> list[str]:
     python = str(Path(sys.executable).resolve())
-    libraries = str(Path(sysconfig.get_path("stdlib")).parent)
+    libraries = library_folder()
     words = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent", "--new-session"]
     words += ["--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--hostname", "sandbox"]
     words += ["--seccomp", str(seccomp), "--dev", "/dev", "--size", str(8 * limits.file_size), "--tmpfs", "/tmp"]
