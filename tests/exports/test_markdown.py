@@ -36,8 +36,8 @@ def test_the_footnotes_are_exactly_what_is_cited(make):
 
 def test_only_the_unsupported_claim_is_marked():
     text, _ = document_markdown(book())
-    assert "cheese.[^1] **(unsupported)**" in text
-    assert text.count("(unsupported)") == 1
+    assert "cheese.[^1] (**unsupported**)" in text
+    assert text.count("**unsupported**") == 1
 
 
 def test_answers_are_at_the_back():
@@ -106,6 +106,7 @@ def test_text_is_written_as_other_viewers_need_it(given, written):
         "1. one\n\n   - inner\n   - more\n\n2. two\n\n   ```python\n   x = 1\n   ```",
         "> quoted *words* and **strong _mixed_**\n>\n> more",
         "| a | b |\n|:--|--:|\n| `x` | 1 \\| 2 |",
+        "[see \\[1\\] here](https://example.org)",
         "1\\. not a list\n\\- nor this\n\\# nor a heading",
         "a \\* b \\_c\\_ &amp;amp; \\\\ ``a ` b`` [link](https://example.org/a?b=1)",
     ],

@@ -132,6 +132,7 @@ def test_word_gets_real_equations_and_working_citation_links(tmp_path):
 def test_an_epub_passes_epubcheck(tmp_path):
     made = book()
     made.chapters[2].blocks[0].markdown = "[a](b.md) [c](http://x_y/%zz) [d](https://example.org/a[1]#b#c) [^none]"
+    made.chapters[2].title = "Seas of depth $H$"
     path, _ = exported(made, "epub", tmp_path)
     program = shutil.which("epubcheck")
     command = ["java", "-jar", program] if zipfile.is_zipfile(program) else [program]  # Debian installs the jar itself

@@ -4,10 +4,9 @@ import re
 from collections import Counter
 
 from tutorgraph.render.exports.entries import entry
-from tutorgraph.render.exports.gfm import MARK, escape, quoted, rewrite, rewrite_line
+from tutorgraph.render.exports.gfm import MARK, escape, link, quoted, rewrite, rewrite_line
 from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
 from tutorgraph.render.exports.pictures import Picture
-from tutorgraph.render.notices import notices
 from tutorgraph.render.still import paragraphs
 from tutorgraph.state.document import Book, Report
 
@@ -24,8 +23,8 @@ def document_markdown(document: Book | Report) -> tuple[str, dict[str, bytes]]:
 def manuscript_markdown(manuscript: Manuscript, folder: str) -> tuple[str, dict[str, bytes]]:
     document = manuscript.document
     parts = [f"# {rewrite_line(document.title)}", rewrite(manuscript.description, 3)]
-    if said := notices(document):
-        parts.append(quoted(paragraphs(rewrite(escape(notice), 3) for notice in said)))
+    if manuscript.notices:
+        parts.append(quoted(paragraphs(rewrite(escape(notice), 3) for notice in manuscript.notices)))
     if isinstance(document, Book):
         parts.append(contents(manuscript))
     parts += [written(part, folder) for part in manuscript.parts]
@@ -44,7 +43,7 @@ def written(part: Part, folder: str) -> str:
             title = f"**{rewrite_line(part.title).replace('**', '')}**" if part.title else ""
             return quoted(paragraphs([title, rewrite(part.markdown, 4)]))
         case Picture():
-            return f"![{escape(part.alt)}]({folder}/{part.name})"
+            return "!" + link(escape(part.alt), f"{folder}/{part.name}")
 
 
 def heading_text(heading: Heading) -> str:
@@ -70,7 +69,7 @@ def footnote_marks(marks: str, manuscript: Manuscript) -> str:
     for citation_id in filter(None, marks.split(MARK)):
         if cited := manuscript.cite(citation_id):
             number, caution = cited
-            found.append(f"[^{number}] **({caution})** " if caution else f"[^{number}]")
+            found.append(f"[^{number}] (**{caution}**) " if caution else f"[^{number}]")
         else:
             found.append(escape(f"[^{citation_id}]"))
     return "".join(dict.fromkeys(found)).rstrip()

@@ -157,7 +157,8 @@ def web_address(node: Node) -> str:
 
 def link(text: str, address: str) -> str:
     safe = re.sub(r"[\s()<>\\|$`\0]", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), address)
-    return f"[{text}]({safe})"
+    has_verbatim = "`" in text or re.search(r"(?<!\\)\$", text)
+    return f"[{text if has_verbatim else text.replace(']', ENTITIES[']'])}]({safe})"
 
 
 def display_formula(latex: str) -> str:

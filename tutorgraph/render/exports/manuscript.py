@@ -9,7 +9,7 @@ from tutorgraph.home import assets_folder
 from tutorgraph.render.exports.gfm import escape
 from tutorgraph.render.exports.pictures import Picture, drawings
 from tutorgraph.render.labels import label
-from tutorgraph.render.notices import gap_name
+from tutorgraph.render.notices import audit, gap_name, notices
 from tutorgraph.render.overview import OVERVIEW
 from tutorgraph.render.parsing import parser
 from tutorgraph.render.plain import plain_text
@@ -38,7 +38,7 @@ class Heading:
 class Prose:
     markdown: str
     top: int = 3  # the level of its own highest headings
-    style: str = ""  # or: figure-caption, questions
+    style: str = ""  # or: figure-caption, questions, notice
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,11 @@ class Manuscript:
         for chapter in document.chapters:
             number += chapter.id != OVERVIEW
             self.parts += self.chapter(chapter, "" if chapter.id == OVERVIEW else str(number))
+        # A report opens with its findings, so the list of sources that it did not cite waits until the end.
+        last = audit(document)[1:] if isinstance(document, Report) else []
+        self.notices = [said for said in notices(document) if said not in last]
+        if last:
+            self.parts += [Prose("***"), *(Prose(escape(said), style="notice") for said in last)]
         if self.answers:
             self.parts += [Heading(1, self.label("answers")), *self.answers]
 

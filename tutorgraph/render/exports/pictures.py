@@ -23,16 +23,15 @@ class Picture:
     name: str  # a digest of the data, with its suffix
     data: bytes
     alt: str
-    captioned: bool = False  # a caption follows, and must stay on its page
+    style: str = "picture"  # or: captioned (a caption follows), continued (a slice, with no space around it)
 
 
 def drawings(block: Block, data: Shape | None, document: Book | Report) -> list[Picture]:
     """None where nothing can be drawn: the block's still form then says the same in words."""
     with suppress(ValueError):
         if block.role == "concept_map" and isinstance(document, Book):
-            return [
-                on_white(part, label(document.language, "concept_map")) for part in slices(concept_map_svg(document))
-            ]
+            alt = label(document.language, "concept_map")
+            return [on_white(part, alt, "continued") for part in slices(concept_map_svg(document))]
         if isinstance(data, Figure | Animation | Interactive):
             return drawn(type(data), data.model_dump_json(), document.language)
     return []
@@ -42,7 +41,7 @@ def drawings(block: Block, data: Shape | None, document: Book | Report) -> list[
 def drawn(shape: type[Shape], stored: str, language: str) -> list[Picture]:
     match data := shape.model_validate_json(stored):
         case Figure() if data.kind != "comparison":  # a real table can be searched, and keeps its citations
-            return [on_white(figure_svg(data, language), data.alt, captioned=True)]
+            return [on_white(figure_svg(data, language), data.alt, "captioned")]
         case Animation():
             return [on_white(steps_svg(data), data.caption)]
         case Interactive(plot=plot) if plot:
@@ -50,11 +49,11 @@ def drawn(shape: type[Shape], stored: str, language: str) -> list[Picture]:
     return []
 
 
-def on_white(drawing: str, alt: str, *, captioned: bool = False) -> Picture:
+def on_white(drawing: str, alt: str, style: str = "picture") -> Picture:
     """Dark ink on a clear ground would vanish in a viewer's dark theme."""
     opening, _, rest = drawing.partition(">")
     ground = svg.element("rect", width="100%", height=100_000, fill=svg.PAPER)
-    return Picture(f"{digest(drawing)}.svg", f"{opening}>{ground}{rest}".encode(), plain_text(alt), captioned)
+    return Picture(f"{digest(drawing)}.svg", f"{opening}>{ground}{rest}".encode(), plain_text(alt), style)
 
 
 def slices(concept_map: str) -> list[str]:

@@ -10,7 +10,6 @@ from tutorgraph.render.exports.entries import entry
 from tutorgraph.render.exports.gfm import code_language, heading_level, parsed, web_address
 from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
 from tutorgraph.render.exports.pictures import Picture
-from tutorgraph.render.notices import notices
 from tutorgraph.render.plain import plain_text
 from tutorgraph.state.blocks import CITATION_MARK
 from tutorgraph.state.shape import Json
@@ -74,7 +73,7 @@ class Tree:
         self.contents: list[Json] = []
         self.title = self.line(manuscript.document.title)
         self.description = self.blocks(parsed(manuscript.description))
-        self.notices = [div("notice", [node("Para", [text(said)])]) for said in notices(manuscript.document)]
+        self.notices = [div("notice", [node("Para", [text(said)])]) for said in manuscript.notices]
         self.body = [block for part in manuscript.parts for block in self.part(part)]
         self.body += self.references(with_quotes)
 
@@ -111,7 +110,7 @@ class Tree:
             case Picture():
                 image = node("Image", attributes(), [text(part.alt)], [part.name, ""])
                 self.images.append((image, part))
-                return [div("captioned" if part.captioned else "picture", [node("Para", [image])])]
+                return [div(part.style, [node("Para", [image])])]
 
     def references(self, with_quotes: bool) -> list[Json]:
         """Neighbours that would read the same share one entry."""
@@ -175,7 +174,7 @@ class Tree:
     def inlines(self, nodes: Sequence[Node]) -> list[Json]:
         found: list[Json] = []
         for is_mark, run in groupby(nodes, key=lambda one: one.type == "citation"):
-            alike = list(run)
+            alike = [one for one in run if one.content or one.type != "text"]
             found += self.marks([one.content for one in alike]) if is_mark else map(self.inline, alike)
         return found
 

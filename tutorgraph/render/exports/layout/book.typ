@@ -6,12 +6,12 @@
 #let alarm = rgb("#a8350f")
 #let hairline = 0.4pt + luma(185)
 
-#let fonts(language) = {
+#let fonts(language, face: "Serif") = {
   let region = (ja: "JP", ko: "KR").at(language, default: "SC")
   // In Chinese, quotation marks and dashes come from the Chinese font.
   let latin = if language in ("zh", "ja") { (name: "Libertinus Serif", covers: "latin-in-cjk") } else { "Libertinus Serif" }
   let system = (JP: ("Hiragino Mincho ProN", "Yu Mincho"), KR: ("AppleMyungjo", "Batang"), SC: ("Songti SC", "SimSun"))
-  (latin, "Noto Serif CJK " + region, "Source Han Serif " + region, ..system.at(region), "Libertinus Serif", "Noto Serif")
+  (latin, "Noto " + face + " CJK " + region, "Source Han " + face + " " + region, ..system.at(region), "Libertinus Serif", "Noto Serif")
 }
 
 // Shrinks what would not fit, and enlarges nothing.
@@ -26,8 +26,11 @@
   fitted(image(name, alt: alt, width: natural * if name.ends-with(".svg") { 0.87 } else { 0.75 }))
 }
 
+// What is short stays on one page.
+#let whole(body) = layout(room => block(breakable: measure(body, width: room.width).height > 6cm, body))
+
 #let panel(hue, body) = block(
-  width: 100%, fill: hue.lighten(94%), stroke: (left: 2pt + hue), inset: (x: 11pt, y: 9pt), spacing: 1.3em, body,
+  width: 100%, fill: hue.lighten(94%), stroke: (left: 2pt + hue), inset: (x: 11pt, y: 9pt), spacing: 1.3em, whole(body),
 )
 
 #let styles = (
@@ -36,17 +39,11 @@
   warning: panel.with(alarm),
   box-title: body => block(sticky: true, below: 0.8em, strong(body)),
   picture: body => align(center, block(spacing: 1.2em, body)),
+  continued: body => align(center, block(spacing: 0pt, body)),
   captioned: body => align(center, block(above: 1.3em, below: 0.9em, sticky: true, body)),
   figure-caption: body => align(center, block(width: 90%, above: 0.9em, below: 1.5em, text(0.9em, body))),
-  questions: body => {
-    // A question stays with its options.
-    show par: block.with(sticky: true, spacing: 0.8em)
-    show enum.where(numbering: "(A)"): it => layout(room => block(breakable: measure(it, width: room.width).height > 8cm, it))
-    set par(justify: false, spacing: 0.8em)
-    set enum(spacing: 1.4em)
-    body
-  },
-  notice: body => block(below: 0.8em, text(0.86em, fill: muted, body)),
+  questions: body => { set par(justify: false); body },
+  notice: body => { set par(justify: false); block(below: 0.8em, text(0.86em, fill: muted, body)) },
   references: body => {
     set text(0.8em)
     set par(justify: false, spacing: 0.75em, leading: 0.5em, hanging-indent: 1.2em)
@@ -71,19 +68,29 @@
   context {
     let needs = array.zip(head.map(strong), ..rows).map(cells => calc.max(..cells.map(cell => measure(cell).width)) + 11pt)
     let fits(need) = needs.sum() <= room.width or need <= room.width / sides.len()
-    align(center, table(
+    block(width: 100%, align(center, table(
       columns: needs.map(need => if fits(need) { need } else { calc.sqrt(need / 1pt) * 1fr }),
       align: sides, stroke: (_, y) => (top: if y == 0 { 0.8pt } else if y == 1 { 0.5pt } else { hairline }, bottom: 0.8pt),
       table.header(..head.map(strong)), ..rows.flatten(),
-    ))
+    )))
   }
 })
+
+// Items stand further apart than the paragraphs within them.
+#let listing(maker, items, bodies) = context {
+  let near = par.leading * 1.2
+  if items.all(item => item.len() < 2) { block(maker(spacing: near, ..bodies)) } else {
+    set par(spacing: near)
+    block(spacing: near * 1.5, maker(spacing: near * 1.7, ..bodies.map(whole)))
+  }
+}
 
 #let show-all(nodes) = for node in nodes {
   let (kind, c) = (node.t, node.at("c", default: none))
   if kind == "Str" { text(c) }
   else if kind == "Math" { formula(node.mathml, c.first().t == "DisplayMath") }
   else if kind == "Plain" { show-all(c) }
+  else if kind == "Para" and c.map(part => part.t) == ("Strong",) { block(sticky: true, show-all(c)) }  // a title
   else if kind == "Para" { show-all(c); parbreak() }
   else if kind in ("Span", "Div") { styled(c.first(), [#show-all(c.last())]) }
   else if kind == "Superscript" { super(typographic: false, size: 0.66em, show-all(c)) }
@@ -100,16 +107,16 @@
   else if kind == "Header" { heading(level: c.first(), outlined: c.at(1).at(1) == ())[#show-all(c.last())] }
   else if kind == "CodeBlock" { raw(c.last(), block: true, lang: c.first().at(1).at(0, default: none)) }
   else if kind == "BlockQuote" { block(stroke: (left: 1.5pt + luma(200)), inset: (left: 11pt, y: 2pt), show-all(c)) }
-  else if kind == "BulletList" { block(list(..c.map(item => [#show-all(item)]))) }
+  else if kind == "BulletList" { listing(list, c, c.map(item => [#show-all(item)])) }
   else if kind == "OrderedList" {
     let (start, style, _) = c.first()
-    let items = c.last().map(item => [#show-all(item)])
-    block(if style.t == "Decimal" { enum(start: start, ..items) } else { enum(numbering: "(A)", spacing: 0.75em, ..items) })
+    let maker = if style.t == "Decimal" { enum.with(start: start) } else { enum.with(numbering: "(A)") }
+    listing(maker, c.last(), c.last().map(item => [#show-all(item)]))
   }
   else if kind == "Table" {
     let sides = c.at(2).map(column => (AlignLeft: left, AlignCenter: center, AlignRight: right).at(column.first().t))
     let rows = (..c.at(3).last(), ..c.at(4).first().last()).map(row => row.last().map(cell => [#show-all(cell.last())]))
-    ruled(sides, rows.first(), rows.slice(1))
+    whole(ruled(sides, rows.first(), rows.slice(1)))
   }
   else { line(length: 100%, stroke: hairline) }
 }
@@ -119,7 +126,7 @@
   if chapters != () and chapters.last().location().page() != here().page() {
     set text(0.8em, fill: muted)
     set par(justify: false)
-    grid(columns: (1fr, 1fr), gutter: 2em, align: (left + bottom, right + bottom), name, chapters.last().body)
+    grid(columns: if measure(name).width < 7cm { (auto, 1fr) } else { (2fr, 1fr) }, gutter: 2em, align: (left + bottom, right + bottom), name, chapters.last().body)
   }
 }
 
@@ -129,12 +136,14 @@
   set page(paper: "a4", margin: (x: 27mm, top: 28mm, bottom: 27mm))
   set text(font: fonts(data.language), size: if wide { 10.5pt } else { 11pt }, lang: data.language)
   set par(justify: true, leading: if wide { 0.9em } else { 0.66em }, spacing: if wide { 1.4em } else { 1.15em })
-  set list(indent: 0.5em, spacing: if wide { 1em } else { 0.8em })
-  set enum(indent: 0.2em, spacing: if wide { 1em } else { 0.8em })
+  set list(indent: 0.5em)
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts(data.language)))
+  // These scripts have no italics, and no spaces to set a formula off.
+  show emph: it => { show regex("\\p{Han}+"): set text(font: fonts(data.language, face: "Sans").slice(1)); it }
+  show math.equation.where(block: false): it => if wide { h(0.15em, weak: true) + it + h(0.15em) } else { it }
   show raw: set text(font: ("DejaVu Sans Mono", ..fonts(data.language).slice(1)))
   show raw.where(block: true): set par(justify: false, leading: 0.6em)
-  show raw.where(block: true): it => block(width: 100%, fill: luma(246), inset: 9pt, radius: 2pt, text(0.95em, it))
+  show raw.where(block: true): it => block(width: 100%, fill: luma(246), inset: 9pt, radius: 2pt, text(0.92em, it))
   show heading: set par(justify: false, leading: 0.55em)
   show heading: set text(hyphenate: false)
   show heading: set block(above: 1.7em, below: 0.95em)
@@ -146,9 +155,10 @@
   } else { it }
   show outline.entry.where(level: 1): set block(above: if is-book { 1.3em } else { 0.7em })
   show outline.entry.where(level: 1): set text(weight: if is-book { "bold" } else { "regular" })
+  show outline: set par(justify: false)
   set outline.entry(fill: repeat(text(fill: luma(170), weight: "regular")[.], gap: 0.35em))
 
-  let title(size) = block(below: 1em, par(justify: false, leading: 0.5em, text(size, weight: "bold", hyphenate: false)[#show-all(data.title)]))
+  let title(size) = block(below: 1em, par(justify: false, leading: size * 0.5, text(size, weight: "bold", hyphenate: false)[#show-all(data.title)]))
   let opening(size) = {
     title(size)
     line(length: 100%, stroke: 1.2pt + accent)

@@ -100,7 +100,9 @@
     math.accent(parts.at(0), accents.at(mark))
   } else if tag in ("mover", "munder", "munderover") {
     let base = if attribute(inner.at(0), "stretchy") == "true" { math.stretch(parts.at(0)) } else { parts.at(0) }
-    math.attach(math.limits(base), b: if tag != "mover" { parts.at(1) }, t: if tag != "munder" { parts.last() })
+    // A sum knows when its limits belong at the side, as in a fraction.
+    if words(inner.at(0)) not in ("∑", "∏") { base = math.limits(base) }
+    math.attach(base, b: if tag != "mover" { parts.at(1) }, t: if tag != "munder" { parts.last() })
   }
   else if tag == "mphantom" { hide(body) }
   else if tag == "menclose" and attribute(node, "notation").ends-with("strike") { math.cancel(body) }

@@ -65,6 +65,9 @@
   <w:name w:val="picture"/><w:basedOn w:val="BodyText"/><w:qFormat/>
   <w:pPr><w:spacing w:before="0" w:after="0"/><w:jc w:val="center"/></w:pPr>
 </w:style>
+<w:style w:type="paragraph" w:customStyle="1" w:styleId="continued">
+  <w:name w:val="continued"/><w:basedOn w:val="picture"/>
+</w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="captioned">
   <w:name w:val="captioned"/><w:basedOn w:val="BodyText"/><w:qFormat/>
   <w:pPr><w:keepNext/><w:jc w:val="center"/></w:pPr>
