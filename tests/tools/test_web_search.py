@@ -26,7 +26,7 @@ def engine(request, services):
 
 
 def test_the_pages_are_read_and_not_only_their_snippets(services, engine):
-    services.links = [f"{services.url}/pages/{number}/tidal-lag" for number in (0, 1)]
+    services.links = [f"{services.url}/pages/{number}/tidal%20lag%3F" for number in (0, 1)]
     found = web_search("tidal lag", k=2)
 
     assert [request.service for request in services.searches] == [engine]

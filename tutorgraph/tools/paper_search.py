@@ -29,7 +29,7 @@ MAX_WORDS = 30
 def paper_search(query: str, *, k: int = 5, since: int | None = None) -> Findings:
     """The best k passages of the top papers."""
     # Each index reads some punctuation as an operator, and Semantic Scholar matches nothing with a hyphen.
-    query = " ".join(re.findall(r"[^\W_]+", query[:400])[:MAX_WORDS])
+    query = " ".join(list(dict.fromkeys(re.findall(r"[^\W_]+", query[:400])))[:MAX_WORDS])
     if not query:
         return Findings()
     lists, problems = ask_indexes(query, since)

@@ -1,7 +1,9 @@
-"""DuckDuckGo's HTML page, through the client and the parser that ddgs keeps up to date.
+"""DuckDuckGo's HTML page, through the client and the page layout that ddgs keeps up to date.
 
 DDGS().text() and LangChain's wrapper around it report throttling as "no results", so the status is read here.
 """
+
+from urllib.parse import parse_qs, urlsplit
 
 from tutorgraph.errors import ServiceError
 from tutorgraph.tools.services.hits import WebHit
@@ -25,8 +27,15 @@ def search(query: str, count: int) -> list[WebHit]:
     if reply.status_code == 202 or 'class="anomaly-modal' in reply.text:
         raise TryLater("it is throttling this address (SearXNG, Brave or Tavily can be set up instead)")
     SERVICE.check_status(reply.status_code, {}, "")
-    results = engine.post_extract_results(engine.extract_results(f"<html>{reply.text}</html>"))
-    hits = [WebHit(url=found.href, title=found.title, summary=found.body) for found in results if found.href]
+    # The engine's own results have their addresses decoded, which breaks any that holds an escaped character.
+    hits = []
+    for item in engine.extract_tree(f"<html>{reply.text}</html>").xpath(engine.items_xpath):
+        found = {part: "".join(item.xpath(path)) for part, path in engine.elements_xpath.items()}
+        url = found["href"]
+        if "//duckduckgo.com/l/" in url:
+            url = parse_qs(urlsplit(url).query)["uddg"][0]
+        if url and "//duckduckgo.com/y.js" not in url:  # an advertisement
+            hits.append(WebHit(url=url, title=found["title"], summary=found["body"]))
     if not hits and "no-results" not in reply.text:
         raise ValueError("neither results nor the notice that there are none")
     return hits[:count]
