@@ -131,7 +131,7 @@ def test_every_still_form_has_text_and_sound_formulas():
 def test_the_overview_ignores_an_overview_that_is_already_there():
     book = english_book()
     assert overview_chapter(book) == book.chapters[0]
-    assert "Resonance (← Period, Damping)" in book.chapters[0].blocks[1].markdown
+    assert "Resonance (← Period, Damping)" in book.chapters[0].blocks[-1].markdown
     assert chinese_book().chapters[0].title == "本书导览"
 
 

@@ -114,7 +114,7 @@ def arrange(
 
 @lru_cache(maxsize=512)
 def run_dot(source: str) -> Any:
-    import pygraphviz
+    import pygraphviz  # type: ignore[import-untyped]
 
     with GRAPHVIZ:
         graph = pygraphviz.AGraph(string=source)

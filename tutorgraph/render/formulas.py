@@ -61,7 +61,7 @@ def typeset(latex: str, display: bool, output: str = "htmlAndMathml") -> Typeset
 @cache
 def engine() -> Any:
     """quickjs.Function keeps the interpreter on a thread of its own, so any thread may call it."""
-    import quickjs
+    import quickjs  # type: ignore[import-untyped]
 
     scripts = [(KATEX / name).read_text(encoding="utf-8") for name in ("katex.min.js", "mhchem.min.js")]
     function = quickjs.Function("typeset", ";\n".join([*scripts, TYPESET]))

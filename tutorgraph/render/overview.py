@@ -19,10 +19,10 @@ def overview_chapter(book: Book) -> Chapter:
     if book.sources:
         guide.append("overview_citations")
     blocks = [generated("text", "guide", "", paragraphs(label(language, key) for key in guide))]
-    if concepts := concept_list(book):
-        blocks.append(generated("figure", "concept_map", label(language, "concept_map"), concepts))
     index = numbered(paragraphs([strong(chapter.title), one_line(chapter.summary)]) for chapter in body(book))
     blocks.append(generated("text", "chapter_index", label(language, "chapter_index"), index))
+    if concepts := concept_list(book):
+        blocks.append(generated("figure", "concept_map", label(language, "concept_map"), concepts))
     return Chapter(id=OVERVIEW, title=label(language, "overview"), content_type="overview", blocks=blocks)
 
 

@@ -15,7 +15,7 @@ from tutorgraph.state.document import Citation
 from tutorgraph.state.passages import Image, Source
 from tutorgraph.text import slug
 
-MARK = Markup('<sup class="{}"><a class="cite {}" href="#ref_{}" data-citation="{}" aria-label="{}">{}</a></sup>')
+MARK = Markup('<sup class="mark"><a class="cite {}" href="#ref_{}" data-citation="{}" aria-label="{}">{}</a></sup>')
 PICTURE = Markup('<figure class="picture"><img src="{}" alt="{}" loading="lazy">{}</figure>')
 
 
@@ -100,8 +100,7 @@ class Page(Prose):
         self.waiting += self.pictures.pop(citation.id, [])
         number, verdict = reference.number, shown_verdict(citation)
         name = f"{label(self.language, 'citation', number=number)}, {label(self.language, verdict)}"
-        style = "mark further" if index and tokens[index - 1].type == "citation" else "mark"
-        return str(MARK.format(style, verdict, number, citation.id, name, number))
+        return str(MARK.format(verdict, number, citation.id, name, number))
 
     def by_source(self) -> dict[Source, list[Reference]]:
         grouped: dict[Source, list[Reference]] = {}

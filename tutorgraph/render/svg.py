@@ -121,6 +121,7 @@ def coloured_line(path: str, hue: int, width: float = 2.4) -> str:
 
 
 def solid(tag: str, hue: int, tooltip: str = "", **shape: object) -> str:
+    hue %= len(HUES)
     title = element("title", escape(tooltip)) if tooltip else ""
     return element(tag, title, **shape, fill=HUES[hue], fill_opacity="0.85", class_=f"solid hue{hue}")
 
@@ -136,8 +137,11 @@ def curve(points: list[Point]) -> str:
 
 def arrow(points: list[Point], tip: Point) -> str:
     """A curve, and a head from its end to `tip`. An SVG marker would need an id that is unique to the page."""
-    x, y = points[-1]
-    across = (y - tip[1]) * 0.45, (tip[0] - x) * 0.45
-    head = polyline([tip, (x + across[0], y + across[1]), (x - across[0], y - across[1])])
     line = element("path", d=curve(points), fill="none", stroke=MUTED, stroke_width=1.3, class_="link")
-    return line + element("path", d=head + "Z", fill=MUTED, class_="muted")
+    return line + element("path", d=arrow_head(points[-1], tip), fill=MUTED, class_="muted")
+
+
+def arrow_head(base: Point, tip: Point) -> str:
+    x, y = base
+    across = (y - tip[1]) / 2, (tip[0] - x) / 2
+    return polyline([tip, (x + across[0], y + across[1]), (x - across[0], y - across[1])]) + "Z"

@@ -36,9 +36,11 @@ function markSpan(found, start, end, className = "") {
 function markQuote(element, markdown, className) {
   const found = [...pieces(element)];
   const text = found.map((piece) => piece.text).join("");
-  const wanted = lettersOf(markdown.replace(UNRENDERED, ""));
-  const first = wanted ? lettersOf(text).indexOf(wanted) : -1;
-  if (first < 0) return [];
+  const letters = lettersOf(text);
+  const readings = [markdown.replace(UNRENDERED, ""), markdown].map(lettersOf); // in code, everything is rendered
+  const wanted = readings.find((reading) => reading && letters.includes(reading));
+  if (!wanted) return [];
+  const first = letters.indexOf(wanted);
   const places = [...text.matchAll(LETTER)].flatMap(({ 0: letter, index }) => (letter[1] ? [index, index + 1] : [index]));
   const end = places[first + wanted.length - 1] + 1;
   return markSpan(found, places[first], end + text.slice(end).match(/^[.!?%)”"。！？）]*/)[0].length, className);

@@ -28,8 +28,8 @@ function placeContents() {
 /** Whatever is too wide scrolls by itself, and the keyboard can reach it. */
 function containWideParts() {
   const width = one("article").clientWidth - 48;
-  const long = all("article .katex:not(.katex-display > *)").filter((formula) => formula.offsetWidth > width);
-  for (const formula of long.filter((formula) => formula.getClientRects().length === 1)) formula.classList.add("scrolls");
+  const unbreakable = all("article :not(.katex-display) > .katex > .katex-html > *");
+  for (const run of unbreakable.filter((run) => run.offsetWidth > width)) run.closest(".katex").classList.add("scrolls");
   for (const part of all(".scrolls").filter((part) => part.scrollWidth > part.clientWidth)) part.tabIndex = 0;
 }
 
