@@ -53,7 +53,8 @@ POINTS_BACK = re.compile(r"(?i)\b(?:this|these|such|it is|they are|their idea)\b
 # A sentence that points elsewhere, or that only praises its subject, cannot stand on a card.
 UNFIT = re.compile(
     r"(?i)\b(?:above|below|figure|table|equation|converse|aforementioned|this (?:book|chapter|section|paper))\b"
-    r"|\b(?:is|are) (?:an?|the) (?:\w+ly |very |most )?(?:common|reasonable|appropriate|important|popular|good|key|special|bit)\b"
+    r"|\b(?:is|are) (?:an?|the) (?:\w+ly |very |most )?"
+    r"(?:common|reasonable|appropriate|important|popular|good|key|special|bit)\b"
     r"|\b(?:literature|(?:theorem|lemma|section|algorithm) \d)|\(see |\(\d\)"
     r"|[如中]图|图中|上面|下面|上述|公式所|章节|此问题|为什么|的关键|的需要"
 )

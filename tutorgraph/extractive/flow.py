@@ -18,7 +18,8 @@ ANNOUNCED = re.compile(r"""(?i)[>*“"「($\d]|(?:first|step|one|if|case)\b|首�
 ANNOUNCES_CODE = re.compile(r"(?i)following (?:code|snippet)|(?:code|snippet) below|(?:下面|以下)的?代码")
 SIGNPOST = re.compile(
     r"(?i)^(?:visit|watch|click|browse|check out|view|read|see) (?:this|these|here)\b"
-    r"|\b(?:following|next) (?:\w+ ){0,3}(?:feature|box|sidebar)\b[^.]*\.$|^(?:discussions?|讨论区)$"
+    r"|\b(?:following|next) (?:\w+ ){0,3}(?:feature|box|sidebar)\b[^.]*\.$"
+    r"|^(?:discussions?|讨论区)$|^\*\*[^*]+\*\*: see "
 )
 
 

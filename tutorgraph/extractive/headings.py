@@ -29,7 +29,7 @@ ROLES = {
     r"|(?:discussion|conclusions?|summary)(?: and .*)?|concluding remarks|related work|future work|methods?|results"
     r"|experiments?|examples?|applications?|definition|remarks?|proofs?|appendix|history|(?:learning )?objectives"
     r"|(?:concise )?implementation(?: from scratch)?|training|prediction|(?:the )?(?:model|algorithm)|setup|untitled"
-    r"|(?:slide|page) \d+|引言|简介|介绍|概述|绪论|导论|前言|摘要|背景|结论|讨论"
+    r"|(?:slide|page|question) \d+|引言|简介|介绍|概述|绪论|导论|前言|摘要|背景|结论|讨论"
     r"|定义|示例|例子|应用|模型|训练|预测|实现|附录"
     r"|简洁实现|从零开始实现|はじめに|概要|einleitung|einführung|überblick|fazit|beispiele?|exemples?|introducción"
     r"|conclusión|ejemplos?",

@@ -4,6 +4,7 @@ import re
 
 from tutorgraph.errors import InputError
 from tutorgraph.extractive.concepts import concept_graph
+from tutorgraph.extractive.definitions import as_used
 from tutorgraph.extractive.events import dated_events
 from tutorgraph.extractive.flow import aims
 from tutorgraph.extractive.grouping import chapters_of
@@ -86,11 +87,12 @@ def objectives(topic: Topic, title: str, concepts: list[Concept], language: str)
     ranked = sorted((turn, place, plain(aim)) for place, found in enumerate(lists) for turn, aim in enumerate(found))
     if ranked:
         return [aim for _, _, aim in sorted(ranked[:MOST_OBJECTIVES], key=lambda entry: entry[1])]
-    terms = [concept.label for concept in concepts if concept.definition]
-    separator = label(language, "separator")
-    aimed = [label(language, "edition_objective_terms", terms=separator.join(terms))] if terms else []
-    parts = [name for name, _ in sections(topic.passages) if role(name) == "topic"] or [title]
-    return aimed + [label(language, "edition_objective_topic", topic=name) for name in parts[: 1 if aimed else 3]]
+    text = " ".join(passage.text for passage in topic.passages)
+    terms = [as_used(concept.label, text.replace("*", "")) for concept in concepts if concept.definition]
+    explain = (
+        [label(language, "edition_objective_terms", terms=label(language, "separator").join(terms))] if terms else []
+    )
+    return [*explain, label(language, "edition_objective_topic", topic=title)]
 
 
 def content_type(topic: Topic) -> ContentType:

@@ -32,17 +32,19 @@ def printed(block: Block, passages: list[Passage]) -> list[list[Paragraph]]:
     return found
 
 
-def section_markdown(block: Block, passages: list[Passage], citer: Citer, language: str) -> str:
+def section_markdown(block: Block, title: str, passages: list[Passage], citer: Citer, language: str) -> str:
+    sources = list(dict.fromkeys(passage.source for passage in passages))
+    # An evidence brief's passages come in order of relevance.
+    passages = sorted(passages, key=lambda passage: (sources.index(passage.source), passage.position))
     found = printed(block, passages)
     if block.role == BEFORE_CODE and found and found[-1][0].passage.headings != passages[-1].headings:
         found.append([Paragraph("", "code", passages[-1])])  # so that the listing's heading is printed
-    one_file = len({passage.source for passage in passages}) == 1
     depth = outer_headings(block, passages)
     shown = passages[0].headings if block.role == AFTER_CODE else passages[0].headings[:depth]
     lines = []
     for passage, run in groupby(found, lambda parts: parts[0].passage):
-        for level, heading in enumerate(passage.headings[depth:] if one_file else (), depth):
-            if shown[: level + 1] != passage.headings[: level + 1] and tidy(heading):
+        for level, heading in enumerate(passage.headings[depth:], depth):
+            if shown[: level + 1] != passage.headings[: level + 1] and tidy(heading) not in ("", title):
                 lines.append(f"{'#' * min(3 + level - depth, 5)} {tidy(heading)}")
         shown = passage.headings
         own = list(run)

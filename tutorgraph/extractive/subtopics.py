@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from rapidfuzz.fuzz import ratio
 
 from tutorgraph.extractive.flow import readable
-from tutorgraph.extractive.headings import capital, role, tidy
+from tutorgraph.extractive.headings import capital, names_in, role, tidy
 from tutorgraph.extractive.key_phrases import key_phrases
 from tutorgraph.extractive.paragraphs import LEANS_BACK, length, plain
 from tutorgraph.extractive.sections import DETAIL
@@ -31,6 +31,10 @@ def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[
         if title := title_of(passage, asked, spread, len(usable)):
             groups[title].append(passage)
             weights[title] += 1 / (rank + 3) / len(groups[title])
+    titled = {key_of(title) for title in groups}
+    for title in groups:
+        if len(names := names_in(title)) > 1 and titled.issuperset(map(key_of, names)):
+            del weights[title]  # "A and B" adds nothing to "A" and "B"
     coverage = {title: len(asked & set(term_counts(found))) for title, found in groups.items()}
     if any(coverage.values()):
         weights = {title: weight for title, weight in weights.items() if coverage[title]}

@@ -15,7 +15,8 @@ from tutorgraph.extractive.paragraphs import (
 )
 from tutorgraph.text import CJK_CHARACTER, sentence_spans
 
-CAPTION = re.compile(r"\**(?:Figure|Fig\.|Table|Algorithm|图|表) ?\d+[.:： ] ?(?![a-z])")
+# Captions, whose drawings are not carried over, and footnotes.
+ASIDE = re.compile(r"[⁰¹²³⁴-⁹∗†‡]|\**(?:Figure|Fig\.|Table|Algorithm|图|表) ?\d+[.:： ] ?(?![a-z])")
 NEEDS_PICTURE = re.compile(r"\b(?:Figures?|Figs?\.|Tables?) ?\d|\b[Ll]ines? \d|如图 ?\d")
 STATEMENT = re.compile(r"\W*(?:Theorem|Lemma|Proposition|Corollary|Definition|Assumption|Proof|定理|引理|证明)\b")
 MOST_FOOTNOTES = 3
@@ -29,7 +30,7 @@ def is_running_text(found: list[Paragraph]) -> bool:
 
 def sound_paragraphs(found: list[Paragraph]) -> list[list[Paragraph]]:
     """Leaves out what cannot be read, and with it what cannot be understood without it."""
-    joined = rejoined([paragraph for paragraph in found if not CAPTION.match(paragraph.text)])
+    joined = rejoined([paragraph for paragraph in found if not ASIDE.match(paragraph.text)])
     kept: list[list[Paragraph]] = []
     after_gap = False
     for index, parts in enumerate(joined):

@@ -47,7 +47,7 @@ def write_block(
     job = Job(block, passages, chapter, concepts, language, Citer(block.id))
     done = block.model_copy(update={"status": "ready", "origin": "source", "problem": ""})
     if block.type in PROSE and passages:
-        done.markdown = section_markdown(block, passages, job.citer, language)
+        done.markdown = section_markdown(block, block.title or chapter.title, passages, job.citer, language)
     elif block.type in WRITERS and (data := WRITERS[block.type](job)):
         done.data = data.plain()
         done.markdown = still_markdown(done, language)
