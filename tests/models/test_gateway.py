@@ -76,6 +76,11 @@ async def test_prose_that_overran_its_cap_is_rewritten_with_more_room():
         assert mock.bodies[1]["max_tokens"] > 300
 
 
+async def test_prose_cut_at_the_cap_is_noticed_even_if_the_server_calls_it_finished():
+    async with Mock(in_turn(lambda body: completion(body, "The Moon pulls. The sea ris", written=300))) as mock:
+        assert await mock.ask() == PROSE
+
+
 async def test_a_call_that_shares_a_prefix_sends_its_schema_only_when_asking_again():
     async with Mock(in_turn(lambda body: completion(body, "Fine."))) as mock:
         await mock.ask(call(shape=Answer, shares_prefix=True))

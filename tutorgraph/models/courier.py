@@ -126,7 +126,7 @@ class Courier:
         if wait > LONGEST_WAIT_S or (now - setbacks.refused_since > RATE_PATIENCE_S and self._gate.active == 1):
             self._pause(job.server, failure)
         setbacks.waits += 1
-        self._gate.refused(job.place.ticket, wait)
+        self._gate.refused(wait)
         job.place.leave()
         await self._gate.sleep(wait)
 
@@ -146,7 +146,7 @@ class Courier:
             await self._gate.sleep(failure.wait or backoff(setbacks.errors % TRIES - 1))
 
     async def _check_health(self, server: Server, request: Request, failure: Failure) -> None:
-        """A request that always fails must not pause the run for ever, so pause only if the simplest fails too."""
+        """A request that always fails must not pause the run for ever, so the simplest one decides."""
         simplest = replace(request, stage="health_check", system="", user=f"Say OK. ({uuid.uuid4().hex[:8]})")
         try:
             await self._exchange.send(server, replace(simplest, max_tokens=16, schema=None), lambda _: None)
@@ -165,7 +165,7 @@ class Courier:
             self._warned.add(str(server))
             size = server.window.size or server.window.context()
             self._warn(
-                f"The model {server.client.name} takes only about {size:,} tokens at once, so it is shown less evidence."
+                f"The model {server.client.name} takes about {size:,} tokens at once, so it is shown less evidence."
                 " A larger context on its server would give fuller text."
             )
 

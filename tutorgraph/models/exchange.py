@@ -104,6 +104,8 @@ class Exchange:
         self.gate.answered()
         # Lone surrogates and NUL can be stored nowhere.
         reply = replace(reply, text=reply.text.encode(errors="ignore").decode().replace("\0", ""))
+        if reply.finish == "stop" and reply.usage.output_tokens >= request.max_tokens:
+            reply = replace(reply, finish="unknown")  # some proxies say "stop" at the cap too
         usage = server.priced(
             replace(
                 reply.usage,

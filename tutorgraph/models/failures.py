@@ -32,6 +32,7 @@ WORDINGS: list[tuple[Kind, str]] = [
     ("key", r"(invalid|incorrect)[_ ](x-)?api[_ -]?key|api[_ ]key (not valid|expired)|valid api key"),
     ("filtered", r"content_filter|content_policy|data_?inspection_?failed|content exists risk|flagged"),
     ("spent", r"output limit was reached|must be greater than .?thinking"),
+    ("rejected", r"max_\w*tokens.? must be (less|at most)"),
     ("crowded", r"context size has been exceeded"),  # llama.cpp's slots share one context
     ("overflow", r"context[_ ](length|size|window)|context (the )?overflow|maximum (model|prompt) length|\bn_ctx\b"),
     ("overflow", r"(prompt|input) (is )?too long|range of input length|input token count|input tokens exceed"),
@@ -43,7 +44,7 @@ STATUSES: dict[int, Kind] = {
     **{413: "overflow", 429: "rate", 503: "crowded", 529: "crowded"},
 }
 SPOKEN_WAIT = re.compile(r"(?:try again|retry) (?:in|after) (?:(\d+)h)?(?:(\d+)m(?!s))?(\d+(?:\.\d+)?) ?(ms|s)", re.I)
-KEY_LIKE = re.compile(r"\b(?:sk-|gsk_|xai-|hf_|AIza)[\w*.-]{6,}|(?<=Bearer )[\w*.~+/=-]{8,}|[\w-]*\*{4,}[\w-]*")
+KEY_LIKE = re.compile(r"\b(?:sk-|gsk_|xai-|hf_|AIza)[\w*.-]{6,}|(?<=Bearer )[\w*.~+/=-]{8,}|[\w-]{0,20}\*{4,}[\w-]*")
 
 
 class Failure(Exception):

@@ -10,7 +10,7 @@ from tutorgraph.errors import Paused
 
 QUIET_S, LONGEST_GATHERING_S = 0.004, 0.05
 SCOUT_S = 0.3  # refusals come quickly; a request that has been out this long is being answered
-FIRST_STRIDE, LONGEST_STRIDE = 4, 32
+FIRST_STRIDE, LONGEST_STRIDE = 4, 16
 
 Ticket = asyncio.Future[None]
 
@@ -26,8 +26,9 @@ class Gate:
         self._held_until = 0.0
         self._scouting = True  # one call goes ahead, so that a bad key or a refused option is met once
         self._stride = self._to_go = FIRST_STRIDE  # successes between one rise of the limit and the next
-        self._risen = False
-        self._probe: Ticket | None = None  # the call that first used the last rise
+        self._step = 1  # of the next rise; it doubles while rises hold
+        self._untried = False  # the last rise is not yet known to hold
+        self._probe: Ticket | None = None  # the call that first used all of it
         self._refused_last = False
         self._pause: Paused | None = None
         self._sleepers: list[Ticket] = []
@@ -47,6 +48,9 @@ class Gate:
     def leave(self, ticket: Ticket) -> None:
         if not ticket.cancel() and not ticket.cancelled():
             self.active -= 1
+            if ticket is self._probe:
+                self._probe, self._untried = None, False
+                self._step, self._stride = min(self.most, self._step * 2), max(1, self._stride // 2)
             self._admit()
 
     def scouted(self) -> None:
@@ -61,18 +65,17 @@ class Gate:
     def answered(self) -> None:
         self._refused_last = False
         self._to_go -= 1
-        if self._to_go <= 0 and self.limit < self.most:
-            self.limit += 1
-            self._risen = True
-            self._stride = self._to_go = max(1, self._stride // 2)
+        if self._to_go <= 0 and self.limit < self.most and not self._untried:
+            self.limit = min(self.most, self.limit + self._step)
+            self._untried, self._to_go = True, self._stride
         self.scouted()
 
-    def refused(self, ticket: Ticket | None, wait: float) -> None:
+    def refused(self, wait: float) -> None:
         """One fewer for each refusal, which lands on the server's own limit. Two in a row make everyone wait."""
         self.limit = max(1, self.limit - 1)
-        if ticket is self._probe:
-            self._stride = min(LONGEST_STRIDE, max(FIRST_STRIDE, self._stride * 4))
-        self._to_go = self._stride
+        if self._probe:
+            self._probe, self._untried, self._step = None, False, 1
+            self._stride = self._to_go = min(LONGEST_STRIDE, max(FIRST_STRIDE, self._stride * 2))
         if self._refused_last or self.active == 1:
             self._held_until = max(self._held_until, time.monotonic() + wait)
         self._refused_last = True
@@ -136,8 +139,8 @@ class Gate:
             return
         self.active += 1
         ticket.set_result(None)
-        if self._risen and self.active == self.limit:
-            self._risen, self._probe = False, ticket
+        if self._untried and not self._probe and self.active >= self.limit:
+            self._probe = ticket
 
 
 class Place:
@@ -145,14 +148,14 @@ class Place:
 
     def __init__(self, gate: Gate, priority: tuple[int, ...]) -> None:
         self._gate, self._priority = gate, priority
-        self.ticket: Ticket | None = gate.join(priority)
+        self._ticket: Ticket | None = gate.join(priority)
 
     async def enter(self) -> None:
-        self.ticket = self.ticket or self._gate.join(self._priority)
-        await self.ticket
+        self._ticket = self._ticket or self._gate.join(self._priority)
+        await self._ticket
         self._gate.check()
 
     def leave(self) -> None:
-        if self.ticket:
-            self._gate.leave(self.ticket)
-        self.ticket = None
+        if self._ticket:
+            self._gate.leave(self._ticket)
+        self._ticket = None

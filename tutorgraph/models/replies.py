@@ -53,12 +53,12 @@ def read_reply(raw: str, finish: Finish, shape: type[BaseModel] | None) -> str |
 def without_thoughts(text: str) -> str:
     while thought := THOUGHT.match(text):
         text = text[thought.end() :]
-    # Some chat templates open the tag themselves. In code or in a JSON string, it is only being talked about.
+    # Some chat templates open the tag themselves. In code, a sentence or a JSON string, it is only being talked about.
     if end := THOUGHT_END.search(text):
         before = text[: end.start()]
         quoted = before.count("`") % 2 or (re.match(r'\s*\{\s*"', before) and len(re.findall(r'(?<!\\)"', before)) % 2)
-        if not quoted:
-            opened = re.search(rf"<(?:{THOUGHT_TAG})>", before, re.I)
+        opened = re.search(rf"<(?:{THOUGHT_TAG})>", before, re.I)
+        if not quoted and (not opened or before.endswith("\n", 0, opened.start())):
             text = (before[: opened.start()] if opened else "") + text[end.end() :]
     return text.strip().removeprefix("\ufeff")
 
