@@ -18,6 +18,7 @@ from tutorgraph.sources.store import put_setting, setting
 from tutorgraph.sources.terms import search_terms
 
 K1, B = 1.2, 0.75
+HEADING_WEIGHT = 3  # for the nearest heading; those above it count once
 BATCH = 20_000  # passages held in memory at once
 SPARE_BATCHES = 30
 MAX_QUERY_TERMS = 500
@@ -46,7 +47,8 @@ def update_postings(database: sqlite3.Connection) -> None:
         entries: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
         query = "SELECT row, headings, text FROM passages WHERE row IN (SELECT value FROM json_each(?))"
         for row, headings, text in database.execute(query, [json.dumps(waiting[start : start + BATCH].tolist())]):
-            found = search_terms("\n".join([*json.loads(headings), text]))
+            above = json.loads(headings)
+            found = search_terms("\n".join([*above[:-1], *above[-1:] * HEADING_WEIGHT, text]))
             sizes[row] = max(1, len(found))
             for term, count in Counter(found).items():
                 entries[term].extend((row, count))

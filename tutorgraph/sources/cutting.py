@@ -4,7 +4,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tutorgraph.sources.parts import Part
 from tutorgraph.state.passages import Passage
@@ -60,7 +60,7 @@ def sections(parts: list[Part]) -> Iterator[tuple[tuple[str, ...], list[Part]]]:
     """Each run of evidence with the headings above it."""
     starts = [0, *(place for place, part in enumerate(parts) if part.level), len(parts)]
     above: list[tuple[Part, str | None]] = []
-    for number, (start, end) in enumerate(zip(starts, starts[1:], strict=False)):  # noqa: RUF007
+    for number, (start, end) in enumerate(pairwise(starts)):
         body = parts[start + bool(number) : end]
         if number:
             heading, kind = parts[start], section_kind(parts[start].text)

@@ -41,10 +41,13 @@ def natural_order(name: str) -> list[tuple[str, int]]:
 def find_files(paths: Sequence[str], exclude: Sequence[str], root: Path | None) -> list[Found]:
     root = root.resolve() if root else None
     found: dict[str, Found] = {}
+    places = [Path(os.path.realpath((root or Path()) / glob)).as_posix() for glob in exclude if "/" in glob]
+    excluded_paths = [place + ending for place in places for ending in ("", "/*")]
     for given in paths:
         for file in [Found(given, given)] if is_url(given) else files_in(located(given, root), root):
-            # A pattern may be written as from the folder given, or with that folder in front.
-            if not is_excluded(f"{file.top.name}/{file.name}" if file.top else file.name, exclude):
+            # A pattern with a slash may also be a path from the working folder.
+            whole = Path(file.place).as_posix()
+            if not is_excluded(file.name, exclude) and not any(fnmatchcase(whole, path) for path in excluded_paths):
                 found.setdefault(file.place, file)
     files = list(found.values())
     # Folders that hold the same name are told apart by as much of their own paths as it takes.

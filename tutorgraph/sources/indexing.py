@@ -84,7 +84,12 @@ class Mirror:
             self.database.execute("DELETE FROM vectors WHERE id NOT IN (SELECT id FROM passages)")
         if embedder:
             update_vectors(self.database, embedder)
-        order = {file.name: place for place, file in enumerate(files)}
+        # A picture that a document shows has been read with it.
+        shown = {
+            path for (linked,) in self.database.execute("SELECT linked FROM documents") for path in json.loads(linked)
+        }
+        order = {file.name: place for place, file in enumerate(files) if file.place not in shown}
+        self.account.skipped = [skipped for skipped in self.account.skipped if skipped.source in order]
         self.account.indexed.sort(key=order.__getitem__)
         self.account.unchanged.sort(key=order.__getitem__)
         self.account.skipped.sort(key=lambda skipped: order[skipped.source])

@@ -1,28 +1,38 @@
 """Several indexes as one."""
 
 import json
+import logging
 import re
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from tutorgraph.errors import ServiceError
 from tutorgraph.sources import bm25
-from tutorgraph.sources.cutting import section_kind
 from tutorgraph.sources.finding import is_excluded, natural_order
 from tutorgraph.sources.records import source_from
 from tutorgraph.sources.shelf import Shelf
 from tutorgraph.sources.store import add_passages, storable, writing
-from tutorgraph.sources.vectors import LONGEST_INPUT, Embedder, embedder_for, fused, unit_vectors, update_vectors
+from tutorgraph.sources.vectors import (
+    LONGEST_INPUT,
+    Embedder,
+    embedder_for,
+    fused,
+    identity,
+    unit_vectors,
+    update_vectors,
+)
 from tutorgraph.state.passages import Passage, Source
 
 EXERCISE_WEIGHT = 0.3  # a question repeats a query's words, but is no evidence
 MOST_HEADINGS = 60
+OUTAGE_SECONDS = 60  # how long a failed embeddings service is left alone
 EMPHASIS = re.compile(
     r"(?P<kept>```(?s:.*?)```|`[^`\n]+`|\$[^$\n]*[\\^_][^$\n]*\$|\\.)|(\*{1,3})(?P<inner>[^*\s][^*\n]*)\2"
 )
@@ -37,7 +47,8 @@ class Library:
         self.lock = threading.RLock()
         self.shelves: list[Shelf] = []
         self.catalogue: dict[str, tuple[Shelf, int, Source]] = {}
-        self.embedded = lru_cache(maxsize=256)(self.embed)
+        self.embedded: dict[tuple[str, str], list[float]] = {}
+        self.outage_ends = 0.0
 
     @contextmanager
     def opened(self) -> Iterator[list[Shelf]]:
@@ -52,10 +63,10 @@ class Library:
         """Names each document. Files come first, so that nothing remembered later can change a file's name."""
         self.catalogue, digests = {}, set()
         query = "SELECT number, name, digest, listed, about FROM documents"
-        found = [(shelf, *row) for shelf in self.shelves for row in shelf.database.execute(query)]
+        found = [(shelf, row) for shelf in self.shelves for row in shelf.database.execute(query)]
         for shelf in self.shelves:
             shelf.forget()
-        for shelf, number, name, digest, listed, about in sorted(found, key=lambda entry: entry[3] is None):
+        for shelf, (number, name, digest, listed, about) in sorted(found, key=lambda entry: entry[1][2] is None):
             if is_excluded(name, self.exclude) or (digest and digest in digests):
                 continue
             digests.add(digest)
@@ -96,7 +107,7 @@ class Library:
         paths = [passage.headings for passage in self.passages(source) if passage.headings and passage.kind == "text"]
         if len({path[0] for path in paths}) == 1 and any(path[1:] for path in paths):
             paths = [path[1:] for path in paths]
-        levels = [dict.fromkeys(h for path in paths for h in path[:depth] if not section_kind(h)) for depth in (1, 2)]
+        levels = [dict.fromkeys(heading for path in paths for heading in path[:depth]) for depth in (1, 2)]
         return list(levels[1] if len(levels[1]) <= MOST_HEADINGS else levels[0])
 
     def ids(self) -> list[str]:
@@ -127,7 +138,7 @@ class Library:
         with self.opened() as shelves:
             embedders = [embedder_for(shelf.database, self.embeddings) for shelf in shelves]
         # Outside the lock, since it may wait on a service.
-        vectors = [self.embedded(None if e is self.embeddings else e, query) if e else None for e in embedders]
+        vectors = [self.embed(embedder, query) if embedder else None for embedder in embedders]
         with self.opened() as shelves:
             scores = bm25.score(query, [(shelf.database, shelf.lengths) for shelf in shelves])
             if any(vectors):
@@ -137,10 +148,19 @@ class Library:
             hits = [hit for shelf, part in zip(shelves, scores, strict=True) for hit in best(shelf, part, k)]
         return ranked(hits) if each else ranked(hits)[:k]
 
-    def embed(self, endpoint: Embedder | None, query: str) -> list[float]:
-        """None stands for the library's own embeddings, which need not be hashable."""
-        embedder = endpoint or self.embeddings
-        return list(embedder.embed_query(query[:LONGEST_INPUT])) if embedder else []
+    def embed(self, embedder: Embedder, query: str) -> list[float] | None:
+        """Indexes that share a model share the query's vector."""
+        key = (str(identity(embedder)), query)
+        if (vector := self.embedded.get(key)) or time.monotonic() < self.outage_ends:
+            return vector
+        try:
+            vector = list(embedder.embed_query(query[:LONGEST_INPUT]))
+        except ServiceError as error:
+            self.outage_ends = time.monotonic() + OUTAGE_SECONDS
+            logging.getLogger("tutorgraph").warning("%s Searching by words alone.", error)
+            return None
+        self.embedded = dict([*list(self.embedded.items())[-100:], (key, vector)])
+        return vector
 
     def remember(self, sources: Sequence[Source], passages: Sequence[Passage], *, listed: bool) -> None:
         described = {passage.source: Source(passage.source) for passage in passages} | {s.source: s for s in sources}

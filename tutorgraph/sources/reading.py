@@ -19,7 +19,7 @@ from tutorgraph.state.passages import Passage, Source
 
 __all__ = ["Crashed", "Parser", "Unreadable", "check_size", "read_bytes", "read_markdown"]
 
-# A fresh interpreter, since multiprocessing would run the script that embeds us again, and forking is unsafe in threads.
+# A fresh interpreter, since multiprocessing would rerun the script that embeds us, and forking is unsafe in threads.
 WORKER = [sys.executable, "-P", "-m", "tutorgraph.sources.worker"]
 
 

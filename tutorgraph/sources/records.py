@@ -1,5 +1,6 @@
 """Passages and sources from their JSON."""
 
+from dataclasses import replace
 from typing import Any
 
 from tutorgraph.state.passages import Image, Passage, Source
@@ -7,8 +8,8 @@ from tutorgraph.state.passages import Image, Passage, Source
 
 def passage_from(fields: dict[str, Any]) -> Passage:
     images = tuple(Image(**image) for image in fields["images"])
-    return Passage(**fields | {"headings": tuple(fields["headings"]), "images": images})
+    return replace(Passage(**fields), headings=tuple(fields["headings"]), images=images)
 
 
 def source_from(fields: dict[str, Any]) -> Source:
-    return Source(**fields | {"authors": tuple(fields["authors"])})
+    return replace(Source(**fields), authors=tuple(fields["authors"]))

@@ -52,8 +52,9 @@ def read_yaml(path: Path) -> Any:
     """Values from YAML are text, lists, mappings or None; JSON keeps its own types."""
     text = read_text(path)
     try:
-        check_size(text.expandtabs() if is_json(path, text) else text)
         return parse_json(text) if is_json(path, text) else parse_yaml(text)
+    except RecursionError:
+        raise InputError(f"{path} is nested more than {MAX_DEPTH} deep. Flatten it.") from None
     except json.JSONDecodeError as error:
         mend = "JSON needs straight double quotes, a comma between entries and none after the last."
         raise InputError(f"{path}, line {error.lineno}, column {error.colno}: {error.msg}. {mend}") from None
@@ -86,6 +87,7 @@ def parse_json(text: str) -> Any:
 
 
 def parse_yaml(text: str) -> Any:
+    check_size(text)
     loader = TextLoader(text)
     root = loader.get_single_node()
     if root is None:

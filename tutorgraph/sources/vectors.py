@@ -42,7 +42,9 @@ class Endpoint:
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         import openai
 
-        key = os.environ.get("TUTORGRAPH_EMBEDDINGS_API_KEY") or os.environ.get("OPENAI_API_KEY") or "none"
+        # The chat server's key is not for another server's eyes.
+        shared = (os.environ.get("OPENAI_BASE_URL") or self.base_url).rstrip("/") == self.base_url.rstrip("/")
+        key = os.environ.get("TUTORGRAPH_EMBEDDINGS_API_KEY") or (shared and os.environ.get("OPENAI_API_KEY")) or "none"
         service = f"The embeddings service at {self.base_url}"
         try:
             with openai.OpenAI(base_url=self.base_url, api_key=key, timeout=120, max_retries=3) as client:

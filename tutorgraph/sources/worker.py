@@ -6,6 +6,7 @@ An error that no reader expects ends the process, as a crash in native code woul
 import faulthandler
 import json
 import os
+import signal
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -18,6 +19,8 @@ from tutorgraph.sources.parts import Unreadable, Upload
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not pass for a reply
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on, and is no fault of the file
+    sys.setrecursionlimit(10_000)  # old web pages nest deeply, by never closing a tag
     limit_memory()
     while line := sys.stdin.buffer.readline():
         request = json.loads(line)

@@ -3,7 +3,7 @@
 import io
 from zipfile import BadZipFile, ZipFile
 
-from lxml import etree
+from lxml import etree  # type: ignore[import-untyped]
 
 from tutorgraph.sources.limits import MAX_UNPACKED_BYTES
 from tutorgraph.sources.parts import Unreadable

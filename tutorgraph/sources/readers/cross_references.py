@@ -12,7 +12,7 @@ NOUN = r"(?:\b(?:[Tt]he )?(?i:figures?|figs?\.|tables?|equations?|eqs?\.|section
 ASIDE = re.compile(
     rf"\s*[(（]\s*(?:(?:see|see also|cf\.|e\.g\.,|in|见|参见|如)\s*)?(?:{REFERENCE}[\s,、]*(?:and )?)+[)）]"
 )
-LEADS_TO_NAME = re.compile(r"(?:\b(?:in|by|see|of|from|to|following|e\.g\.,)|[从在见如由于据])\s*$", re.IGNORECASE)
+LEADS_TO_NAME = re.compile(r"(?:\b(?:in|by|see|of|from|to|following|e\.g\.,)|[从在见如由于据阅考])\s*$", re.IGNORECASE)
 
 
 def reference(target: str, kind: str = "") -> str:
@@ -53,6 +53,7 @@ def worded(text: str) -> str:
         return said if chinese else space + (said[:1].upper() + said[1:] if opens else said)
 
     text = re.sub(rf"(?<!\s)(\s*)({NOUN}\s*)?{REFERENCE}", words, text)
+    text = re.sub(f"(?<=[{WIDE}]) (?=[{WIDE}])", "", text)
     # Two references in a row have become the same words twice.
     text = re.sub(r"\b([Tt]he (figure|table|equation))(?:,? (?:and |or )?the \2\b)+(?! \()", r"\1s", text)
     text = re.sub(r"nother section(?:,?\s(?:and\s|or\s)?another section)+", "\ue002", text)

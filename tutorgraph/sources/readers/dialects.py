@@ -14,7 +14,7 @@ RULES = [
     for pattern, replacement in [
         (r"\*\*([^*\n]+)\*\*\{:[^}\n]*\.no[- .]+emphasis[^}\n]*\}", r"\1"),  # an index entry, not a defined term
         (r"\{:(?:[^}\"\n]|\"[^\"\n]*\")*\}|[ \t]?\{[#.][a-zA-Z][^}\n]*\}", ""),
-        (r"\{%.*?%\}|\{\{[<%].*?[>%]\}\}|^\([\w:-]+\)=$|^\[(?:TOC|\[_TOC_\])\]$|^:::+.*$", ""),
+        (r"\{%.*?%\}|\{\{[<%].*?[>%]\}\}|^\([\w:-]+\)=$|^\[(?:TOC|\[_TOC_\])\]$|^:::+.*$|^\^ *$", ""),
         (r'^(?:!!!|\?\?\?\+?) \w+(?: "(.*)")?\n+((?:(?: {4}.*)?\n)*)', lambda m: aside(m[1], m[2])),
         (r"^(> *)\[![A-Za-z]+\][+-]? *", r"\1"),
         (r"!\[\[([^\]|\n]+)[^\]\n]*\]\]", r"![](<\1>)"),
@@ -47,6 +47,7 @@ def without_slide_marks(text: str) -> str:
     offered = [name.strip() for match in TAB.finditer(text) for name in match[1].split(",")]
     chosen = "pytorch" if "pytorch" in offered else next(iter(offered), "")
     text = TAB.sub(lambda match: match[2] if chosen in match[1] else "", text)
+    text = re.sub(r"(?<=[a-zA-Z)*])(---?)(?=[a-zA-Z(*])", lambda match: "–—"[len(match[1]) - 2], text)
     text = re.sub(r"(?s)[(\[]~~.{0,1000}?~~[)\]]", "", text)
     return re.sub(r"(?s)\(\*\*(.{0,2000}?)\*\*\)|\[\*\*(.{0,2000}?)\*\*\](?!\(h)", lambda m: m[1] or m[2] or "", text)
 

@@ -18,7 +18,7 @@ FORMULA = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 LIGATURE = re.compile("[ſ\ufb00-\ufb06\u2f00-\u2fdf]")  # and the radicals that some fonts give for Chinese characters
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 WRAPPED_WIDE = re.compile(rf"\n(?:(?<=[{WIDE}]\n)|(?=[{WIDE}]))")
 WIDE_CHARACTER = re.compile(f"[{WIDE}]")
 EMPHASIS_MARK = re.compile(r"\*(?=\S)|(?<=\S)\*|(?<!\w)_(?=\w)|`")
@@ -30,10 +30,11 @@ ENVIRONMENTS = {"align": "aligned", "eqnarray": "aligned", "gather": "gathered",
 
 def hidden(markdown: str) -> str:
     """A word that no later step alters, and that `finished` turns back into this Markdown."""
-    return f"\ue000{markdown.encode(errors='replace').hex()}\ue001" if markdown else ""
+    return f"\ue000{revealed(markdown).encode(errors='replace').hex()}\ue001" if markdown else ""
 
 
 def revealed(text: str) -> str:
+    text = re.sub("\ue002[^\ue003]*\ue003", "", text)  # a cross-reference has no words inside code or a formula
     return HIDDEN.sub(lambda match: bytes.fromhex(match[1]).decode(errors="replace"), text)
 
 

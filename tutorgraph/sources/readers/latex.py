@@ -22,8 +22,8 @@ TAGS |= {"textbf": "b", "paragraph": "b", "alert": "b", "emph": "i", "textit": "
 STATED = ("title", "author", "date", "doi")
 CITES = ("cite", "citep", "citet", "parencite", "textcite", "autocite")
 REFERENCES = ("ref", "eqref", "cref", "Cref", "autoref", "pageref")
-SILENT = ("label", "index", "thanks", "input", "include", "bibliography", "bibliographystyle", "vspace", "hspace")
-SILENT += ("usepackage", "documentclass", "institute", "affiliation", "address", "email", "pagestyle", "cline")
+SILENT = {"label", "index", "thanks", "input", "include", "bibliography", "bibliographystyle", "vspace", "hspace"}
+SILENT |= {"usepackage", "documentclass", "institute", "affiliation", "address", "email", "pagestyle", "cline"}
 DROPPED = ("thebibliography", "tikzpicture", "comment", "picture", "titlepage")
 LISTS = {"itemize": "ul", "enumerate": "ol", "description": "ul"}
 TABLES = {"tabular": "[{", "longtable": "[{", "tabularx": "{[{", "tabular*": "{[{"}
@@ -91,7 +91,7 @@ class Writer:
 
     def node(self, node: Any) -> str:
         if isinstance(node, latexwalker.LatexCharsNode):
-            return re.sub(r"\n\s*\n", "<hr>", escape(node.chars))
+            return re.sub(r"\n\s*\n", "<hr>", escape(str(node.chars)))
         if isinstance(node, latexwalker.LatexGroupNode):
             return self.html(node.nodelist)
         if isinstance(node, latexwalker.LatexMathNode):
@@ -104,7 +104,7 @@ class Writer:
         return CELL if node.latex_verbatim() == "&" else escape(self.symbols.nodelist_to_text([node]))
 
     def macro(self, node: Any) -> str:
-        name, given = node.macroname, arguments(node)
+        name, given = str(node.macroname), arguments(node)
         inside = self.html(given[-1:])
         if name in TAGS:
             return f"<{TAGS[name]}>{inside}</{TAGS[name]}>" + " " * (name == "paragraph")

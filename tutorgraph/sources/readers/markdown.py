@@ -20,7 +20,7 @@ FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w#].*\n|[ \t-].*\n|\n){1,200}?)(
 FENCE = re.compile(r"^([ \t>]*(`{3,}|~{3,})[^`\n]*\n.*?(?:^[ \t>]*\2[`~]*[ \t]*$|\Z))", re.MULTILINE | re.DOTALL)
 CODE_SPAN = re.compile(r"(?<![`\\])(`{1,3})(?!`)(?:[^\n]|\n(?!\n)){1,500}?(?<!`)\1(?!`)")
 DIRECTIVE = re.compile(r"`+\{(note|tip|warning|important|admonition|hint|math|toctree|figure)\}(.*)\n(?::\w.*\n)*")
-NAMED_TARGET = re.compile(r"^ ?(!\[|\|).*\n?\{: *#([\w.:-]+)|^(!\[).*\n(?::\w+:`.*\n)*?:label:`(.*)`", re.MULTILINE)
+NAMED_TARGET = re.compile(r"^ ?(!\[|\|).*\n?\{: *#([\w.:-]+)|^(!\[).*\n(?::\w+:`.*\n|\n)*?:label:`(.*)`", re.MULTILINE)
 TAG = re.compile(r"</?([A-Za-z][\w:-]*)[^<>]*>")
 VOID_TAGS = {"br", "hr", "img", "col", "wbr", "p", "li", "td", "tr", "th", "input", "source", "meta", "link"}
 

@@ -2,7 +2,7 @@
 
 import re
 
-from lxml.html import HtmlElement
+from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 SPECIAL = {"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim ", **{sign: "\\" + sign for sign in "%$#&_{}"}}
 SYMBOLS = {"–": "-", "−": "-", "—": "-", "×": r"\times ", "·": r"\cdot ", "’": "'", "′": "'", "\xa0": r"\ "}

@@ -76,7 +76,8 @@ class Markup:
         if run.kind == "link":
             return f'<a href="#">{self.inlines(run.content)}</a>'
         if run.source:
-            return f'<img src="{run.source.asset_id}" alt="{escape((run.alt or "").partition("Description automatically generated")[0])}">'
+            alt = (run.alt or "").partition("Description automatically generated")[0]
+            return f'<img src="{run.source.asset_id}" alt="{escape(alt)}">'
         if run.style and (tag := "code" if run.style.code else "b" if run.style.bold else "i" * run.style.italic):
             return element(tag, run.text or "")
         return "<br>" if run.kind == "line_break" else escape(run.text or "")

@@ -16,13 +16,16 @@ class Font(NamedTuple):
     name: str
     bold: bool
     mono: bool
+    italic: bool
 
 
 @lru_cache(maxsize=1000)
 def font_named(written: bytes) -> Font:
     name = written.decode("latin-1").lower()
     bold = re.search(r"bold|black|heavy|demi|medi(?!um)|cmbx|cmb10|sfbx|[-.]b$|tb$|simhei", name)
-    return Font(name, bool(bold), bool(re.search("mono(?!type)|monl|courier|consol|cmtt|menlo|sftt", name)))
+    mono = re.search("mono(?!type)|monl|courier|consol|cmtt|menlo|sftt", name)
+    italic = re.search("(?<!math)ital|oblique|cmti|sfti|-it$", name)
+    return Font(name, bool(bold), bool(mono), bool(italic))
 
 
 def unchecked(function: Any) -> Any:
@@ -84,7 +87,7 @@ class Glyphs:
 
     def rough_size(self, index: int) -> float:
         """Quicker, and right but for text inside drawings."""
-        return self.size(index) if self.scaled else GET_SIZE(self.page, index)  # type: ignore[no-any-return]
+        return self.size(index) if self.scaled else GET_SIZE(self.page, index)
 
     def is_sideways(self, index: int) -> bool:
         GET_MATRIX(self.page, index, self.matrix)

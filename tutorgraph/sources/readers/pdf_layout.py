@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tutorgraph.sources.cutting import section_kind
 from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN
@@ -117,7 +117,7 @@ def words(line: Line) -> int:
 
 def page_blocks(lines: list[Line], page: int, body: float) -> list[Block]:
     lines = in_columns(lines)
-    steps = Counter(round((a.y - b.y) / a.size, 1) for a, b in zip(lines, lines[1:], strict=False) if a.size)
+    steps = Counter(round((a.y - b.y) / a.size, 1) for a, b in pairwise(lines) if a.size)
     leading = max((step for step in steps if 0.9 < step < 2.6 and steps[step] > 2), key=steps.__getitem__, default=1.25)
     blocks: list[Block] = []
     for place, line in enumerate(lines):

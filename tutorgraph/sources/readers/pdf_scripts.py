@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from tutorgraph.sources.readers.inline import LOWERED, RAISED, formula
+from tutorgraph.sources.readers.inline import LOWERED, RAISED, formula, hidden
 from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN, Glyphs
 
 UP, DOWN = "\ue00a", "\ue00b"  # before each character of an exponent or an index
@@ -18,9 +18,12 @@ LOOSE_ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 ODD_SIGN = re.compile("[\x00-\x1f>↵`]")
 # Ordinary words are passed over; what is left may hold a variable with an index, or a footnote's mark.
 SUSPECT = re.compile(
-    r"(?:(?:[A-Z]?[a-z]{4,}+|(?:a|is|in|of|to|the|and|an|as|be|by|for|if|it|on|or|we|are|not|can|The|We|In)\b)[ ,.]*+)++"
+    r"(?:(?:[A-Z]?[a-z]{4,}+|(?:a|is|in|of|to|the|and|an|as|be|by|for|if|it|on|or|we|are|not|can|The|We)\b)[ ,.]*+)++"
     r"|((?:[A-Za-z0-9α-ωµΓ-Ω]|(?<! )[=+−∈](?! )){1,8})"
 )
+TERM = "\ue00c"  # around a defined term
+BEFORE_TERM = re.compile(r" (?:[Aa]n?|[Tt]he|as|is|are|called|termed)(?= [a-z]{3})")
+TERM_WORD = re.compile(r"[\w-]+|[^\s\w]")
 SCRIPTED = re.compile(f"((?<![A-Za-z])[A-Za-z]{{1,3}}|[α-ωµΓ-Ω∑∏∫∪∩])?((?:[{UP}{DOWN}].)+)")
 RUN = re.compile(f"(?:{UP}.)+|(?:{DOWN}.)+")
 LOOSE_SPACE = re.compile(r" (?<=[^\s.] )(?=[,;)\]}⟩]|\.(?:\s|$))| (?<=[(⟨] )")
@@ -41,6 +44,8 @@ def spelled(glyphs: Glyphs, start: int, end: int, size: float, y: float) -> str:
             or (match.start() == start and token[0].isdigit())
         ):
             changes |= {index: mended(glyphs, index, size, y) for index in range(*match.span())}
+    for cue in BEFORE_TERM.finditer(text, start, end):
+        changes |= italic_term(glyphs, cue.end() + 1, end)
     for accent in LOOSE_ACCENT.finditer(text, start, end):
         changes |= accented(glyphs, accent.start(), range(start, end), size)
     if not changes:
@@ -49,6 +54,18 @@ def spelled(glyphs: Glyphs, start: int, end: int, size: float, y: float) -> str:
     for index, letter in changes.items():
         letters[index - start] = letter
     return "".join(letters)
+
+
+def italic_term(glyphs: Glyphs, start: int, end: int) -> dict[int, str]:
+    """Marks around a few italic words amid upright ones, which is how a paper shows the term that it defines."""
+    if not glyphs.font(start).italic or glyphs.font(start - 2).italic:
+        return {}
+    last = None
+    for word in TERM_WORD.finditer(glyphs.text, start, end):
+        if not glyphs.font(word.start()).italic:
+            return {start: TERM + glyphs.text[start], last: glyphs.text[last] + TERM} if last else {}
+        last = word.end() - 1
+    return {}  # it runs on to the next line, or is the start of a whole statement in italics
 
 
 def accented(glyphs: Glyphs, place: int, run: range, size: float) -> dict[int, str]:
@@ -99,4 +116,7 @@ def written(text: str, *, in_code: bool = False) -> str:
         # Formulas that touch would read as `$$`, and a digit after one would make it a price.
         text = re.sub("\ue001(?=[\ue000\\d])", "\ue001 ", text)
     text = re.sub("(?:\u0338|/(?=∈)) ?(.)", "\\1\u0338", text).replace(BREAK_HYPHEN, "-")
-    return text if in_code else LOOSE_SPACE.sub("", text.replace(". . .", "…"))
+    if in_code:
+        return text.replace(TERM, "")
+    text = re.sub(f"{TERM}([^{TERM}]*?)([.,;:]?){TERM}", lambda m: hidden("*") + m[1] + hidden("*") + m[2], text)
+    return LOOSE_SPACE.sub("", text.replace(". . .", "…").replace(TERM, ""))

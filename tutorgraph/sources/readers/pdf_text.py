@@ -9,7 +9,7 @@ from tutorgraph.sources.readers.inline import fenced, finished, literal, pipe_ta
 from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN
 from tutorgraph.sources.readers.pdf_layout import CAPTION, FOOTNOTE_MARK, ITEM, NUMBERED, Block, has_ended, words
 from tutorgraph.sources.readers.pdf_lines import Line
-from tutorgraph.sources.readers.pdf_scripts import DOWN, UP, written
+from tutorgraph.sources.readers.pdf_scripts import DOWN, TERM, UP, written
 
 BREAK = re.compile(rf"(?:{BREAK_HYPHEN}\n?|-\n)(?=([^\W\d_]+))")
 JOINING_PREFIXES = {"self", "well", "non", "semi", "cross", "high", "low", "two", "three", "one", "so", "real", "ill"}
@@ -45,7 +45,9 @@ class Spelling:
         return re.sub(f"{BREAK_HYPHEN}\n?", "-", BREAK.sub(mend, text))
 
     def heading(self, block: Block) -> str:
-        text = tidy(re.sub(f"{UP}[∗*†]|[{UP}{DOWN}]", "", self.unbroken("\n".join(line.text for line in block.lines))))
+        text = tidy(
+            re.sub(f"{UP}[∗*†]|[{UP}{DOWN}{TERM}]", "", self.unbroken("\n".join(line.text for line in block.lines)))
+        )
         if number := NUMBERED.match(text):
             text = text[number.end() :] if number[1] and (number[1] != "A" or text.isupper()) else text
         if re.search("[a-z]{2}", text) or not re.search("[A-Z]{4}", text):

@@ -5,16 +5,14 @@ import io
 import re
 from collections import Counter
 
-from tutorgraph.sources.cutting import section_kind
+from tutorgraph.sources.cutting import section_kind, size
 from tutorgraph.sources.decoding import decode
 from tutorgraph.sources.limits import MAX_TEXT_BYTES
 from tutorgraph.sources.parts import Draft, Part, Unreadable, Upload
 from tutorgraph.sources.readers.inline import finished, literal, paragraphs, pipe_table
 
 ITEM = re.compile(r"\s*(?:[-*•]|(\d{1,3})[.)])\s+")
-HEADING = re.compile(
-    r"#{1,6} +(.+)|(.{2,80})\n[=-]{3,}|((?:chapter|part|lecture|第[\d一二三四五六七八九十]+[章节讲]).{0,60})", re.I
-)
+MARKED_HEADING = re.compile(r"(?:(#{1,6}) +(.{1,120})|(.{2,120})\n([=-])\4{2,})$", re.MULTILINE)
 
 
 def text_of(upload: Upload) -> str:
@@ -28,19 +26,37 @@ def text_of(upload: Upload) -> str:
 
 def read_text(upload: Upload) -> Draft:
     chunks = [chunk for chunk in re.split(r"\n\s*\n|\f", re.sub(r"(?m)[ \t]+$", "", text_of(upload))) if chunk.strip()]
-    return Draft([part for chunk in chunks for part in chunk_parts(chunk.strip(), alone=len(chunks) == 1)])
+    chunks = [chunk.strip() for chunk in chunks]
+    parts: list[Part] = []
+    for place, chunk in enumerate(chunks):
+        parts += titled(chunk, chunks[place + 1 : place + 3], first=not place) or body_parts(chunk)
+    return Draft(parts)
 
 
-def chunk_parts(chunk: str, *, alone: bool) -> list[Part]:
-    first, _, rest = chunk.partition("\n")
-    heading = HEADING.fullmatch(chunk)
-    if heading and not alone and not chunk.endswith((".", "。")):
-        level = len(chunk) - len(chunk.lstrip("#")) or (1 if chunk.endswith("=") else 2)
-        return [Part(finished(literal(heading[heading.lastindex or 0])), level=level)]
-    if section_kind(first) and not alone:
-        return [Part(finished(first), level=2), *(chunk_parts(rest, alone=True) if rest else [])]
+def titled(chunk: str, following: list[str], *, first: bool) -> list[Part]:
+    """A heading, if the chunk looks like one or opens with one such as "References"."""
+    line, _, rest = chunk.partition("\n")
+    if marked := MARKED_HEADING.match(chunk):
+        level = len(marked[1] or "") or (1 if marked[4] == "=" else 2)
+        return [Part(finished(literal(marked[2] or marked[3])), level), *body_parts(chunk[marked.end() :])]
+    if rest and section_kind(line):
+        return [Part(finished(line), 2), *body_parts(rest)]
+    bare = (
+        not rest
+        and size(line) < 13
+        and line[0].isalnum()
+        and not line[0].islower()
+        and (line[-1].isalnum() or line[-1] in "?？)")
+    )
+    if following and (section_kind(chunk) or (bare and any(size(text) > 12 for text in following[: 1 + first]))):
+        return [Part(finished(literal(line)), 1 if first else 2)]
+    return []
+
+
+def body_parts(chunk: str) -> list[Part]:
     lead, *items = re.split(r"(?m)^(?= *(?:[-*•]|\d{1,3}[.)]) )", chunk)
-    lines = [f"{m[1] + '.' if m[1] else '-'} {finished(literal(i[m.end() :]))}" for i in items if (m := ITEM.match(i))]
+    marks = [(item, mark) for item in items if (mark := ITEM.match(item))]
+    lines = [f"{mark[1] + '.' if mark[1] else '-'} {finished(literal(item[mark.end() :]))}" for item, mark in marks]
     return paragraphs(literal(lead)) + ([Part("\n".join(lines))] if lines else [])
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from lxml.html import HtmlElement
+from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 from tutorgraph.sources.parts import Draft, Upload
 from tutorgraph.sources.readers.metadata import described
@@ -48,13 +48,16 @@ def article(page: HtmlElement) -> HtmlElement:
     for node in page.xpath("//body//*[@class or @role or @id or @style or @*[name()='epub:type'] or self::footer]"):
         named = roles(node) | ({node.get("id", "").lower()} if node.tag in ("div", "ul") else set())
         unseen = re.search(r"display:\s*none", node.get("style", "")) and node.find(".//math") is None
-        if unseen or node.tag == "footer" or any(map(FURNITURE.fullmatch, named)):
-            # A wrapper around the article may be named after the sidebar that it also holds.
-            if not node.xpath(".//main|.//article") and (
-                len(node.text_content()) < 0.7 * whole or node.get("epub:type")
-            ):
-                node.drop_tree()
+        furniture = unseen or node.tag == "footer" or any(map(FURNITURE.fullmatch, named))
+        if furniture and not holds_article(node, whole):
+            node.drop_tree()
     for query in ("//main|//*[@role='main']", "//article[not(ancestor::article)]"):
         if len(found := page.xpath(query)) == 1 and found[0].text_content().strip():
             return found[0]
     return page
+
+
+def holds_article(node: HtmlElement, whole: int) -> bool:
+    """A wrapper around the article may be named after the sidebar that it also holds."""
+    most = len(node.text_content()) > 0.7 * whole and not node.get("epub:type")
+    return most or bool(node.xpath(".//main|.//article"))
