@@ -157,3 +157,10 @@ def test_a_wrong_setting_says_how_to_mend_it(monkeypatch, name, remedy):
     monkeypatch.setenv("TUTORGRAPH_WEB_SEARCH", name)
     with pytest.raises(InputError, match=remedy):
         web_search("tides")
+
+
+def test_searxng_without_its_extra_names_the_extra(services, monkeypatch):
+    services.use("searxng")
+    monkeypatch.setattr("tutorgraph.tools.web_search.find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"\[searxng\]"):
+        web_search("tides")

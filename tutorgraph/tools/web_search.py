@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 
 from tutorgraph.errors import InputError, ServiceError
 from tutorgraph.fetching import Refused
@@ -51,10 +52,12 @@ def web_search(query: str, *, k: int = 5) -> Findings:
 def chosen_engine() -> tuple[Service, Search]:
     name = os.environ.get("TUTORGRAPH_WEB_SEARCH", "").strip().lower()
     if not name:
-        return next((engine for engine in ENGINES.values() if is_set_up(engine[0])), ENGINES["duckduckgo"])
+        name = next((known for known, (service, _) in ENGINES.items() if is_set_up(service)), "duckduckgo")
     if name not in ENGINES:
         raise InputError(f"TUTORGRAPH_WEB_SEARCH is {name!r}; choose from {', '.join(ENGINES)}.")
     service = ENGINES[name][0]
+    if name == "searxng" and not find_spec("langchain_community"):
+        raise InputError('SearXNG needs its extra: pip install ".[searxng]" in the tutorgraph folder.')
     if service.key_variable and not service.key:
         raise InputError(f"TUTORGRAPH_WEB_SEARCH is {name}, which needs a key: set {service.key_variable}.")
     return ENGINES[name]
