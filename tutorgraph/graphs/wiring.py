@@ -20,7 +20,7 @@ from tutorgraph.errors import Paused
 from tutorgraph.nodes.environment import Environment
 from tutorgraph.nodes.session import Session, step_warnings
 from tutorgraph.state.options import Run, Settings
-from tutorgraph.state.threads import Update
+from tutorgraph.state.threads import Update, replace_with
 
 T = TypeVar("T")
 Key = tuple[asyncio.AbstractEventLoop, str]
@@ -123,7 +123,9 @@ class Step(Runnable[Any, Update]):
                     # Unlike an error, an interrupt lets the calls in flight beside this one finish.
                     interrupt({"kind": "paused", "cause": pause.cause, "summary": str(pause)})
                 else:
-                    return {"warnings": warnings, **update} if warnings else update
+                    # A step that sets `warnings` itself is clearing those of an earlier run.
+                    told = replace_with(warnings) if "warnings" in update else warnings
+                    return update | {"warnings": told} if told else update
 
     async def run(self, state: Any, session: Session) -> Update:
         is_async = inspect.iscoroutinefunction(self.node)

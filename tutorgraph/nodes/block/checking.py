@@ -12,7 +12,8 @@ from tutorgraph.render.formulas import broken_formulas, check_formula
 from tutorgraph.state.blocks import Block, Code
 from tutorgraph.state.jobs import BlockState, Fault, Ruling
 from tutorgraph.state.threads import Update
-from tutorgraph.tools.sandbox import check_syntax, run_python
+from tutorgraph.tools.sandbox import run_python
+from tutorgraph.tools.syntax import can_check_syntax, check_syntax
 
 
 def key_of(claim: Claim, material: Material) -> str:
@@ -84,7 +85,8 @@ def run_code(draft: Block) -> list[Fault]:
         code.not_run_because = outcome.reason if outcome.status == "not_run" else ""
     else:
         error = check_syntax(code.language, code.code)
-        code.not_run_because = f"only Python is run, and this is {code.language}"
+        checked = "Its syntax was checked." if can_check_syntax(code.language) else "Its syntax was not checked."
+        code.not_run_because = f"Only Python is run. {checked}"
     draft.data = code.plain()
     return [Fault(message=f"The code fails:\n{error}")] if error else []
 

@@ -60,7 +60,7 @@ async def rephrase(state: ResearchState, session: Session) -> Update:
         return {"questions": []}
     values = {
         "question": state.run.question,
-        "dialogue": "\n".join(state.dialogue),
+        "dialogue": " ".join(state.dialogue),
         "last_round": "" if may_ask else session.phrase("last_round"),
     }
     composer = session.composer("clarify", values, 600, await file_outlines(session, 600))

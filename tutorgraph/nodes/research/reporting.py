@@ -1,11 +1,13 @@
 """From researched topics to a report's outline. Code builds it, so that it covers every topic and costs no call."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import zip_longest
 
 from langgraph.types import Send
 
 from tutorgraph.checks.repetition import fail
+from tutorgraph.extractive.headings import tidy
 from tutorgraph.nodes.dealing import take_turns
 from tutorgraph.nodes.publishing import output_folder, write_out
 from tutorgraph.nodes.session import Session, phase
@@ -81,7 +83,14 @@ def add_sections(report: Report, state: ResearchState, session: Session) -> None
     new = [topic for topic in ordered if topic.status == "completed" and topic.id in state.researched]
     used = {key for block in report.blocks() if block.role not in FRAMING for key in block.evidence}
     found = [session.library.get(state.researched[topic.id].evidence).values() for topic in new]
-    rankings = [sorted(some, key=lambda passage: passage.id in used) for some in found]
+    titles = {topic.title for topic in new}
+
+    def claim(topic: TopicBlock, passage: Passage) -> tuple[bool, bool, bool]:
+        """A passage that stands under a topic's very title belongs to that topic."""
+        under = titles.intersection(map(tidy, passage.headings))
+        return passage.id in used, bool(under) and topic.title not in under, not under
+
+    rankings = [sorted(some, key=partial(claim, topic)) for topic, some in zip(new, found, strict=True)]
     hands = take_turns(rankings, [SECTION_WORDS[report.mode] * (EVIDENCE_PER_WORD if report.model else 1.3)] * len(new))
     for topic, hand in zip(new, hands, strict=True):
         chapter = topic_section(topic, state.researched[topic.id].finding, hand, report)
@@ -96,9 +105,12 @@ def add_sections(report: Report, state: ResearchState, session: Session) -> None
             place = max((number for number, name in enumerate(names, 1) if name in earlier), default=0)
             report.chapters.insert(place, chapter)
     report.chapters = [chapter for chapter in report.chapters if chapter.blocks]
+
+
+def number_stages(report: Report) -> None:
     if report.mode == "learning_path":
         titles = {topic.id: topic.title for topic in report.topics}
-        for number, chapter in enumerate((c for c in report.chapters if c.id in titles and new), 1):
+        for number, chapter in enumerate((c for c in report.chapters if c.id in titles), 1):
             chapter.title = label(report.language, "stage", number=number, title=titles[chapter.id])
 
 
@@ -147,6 +159,7 @@ def outline_report(state: ResearchState, session: Session) -> Update:
     report, out_dir = report_so_far(state, session), state.out_dir
     add_sections(report, state, session)
     if any(result.topic.status == "completed" for result in state.researched.values()):
+        number_stages(report)
         add_frame(report, session)
     if not out_dir and (out := output_folder(session, report.title, report.id)):
         write_out(report, out, [])

@@ -44,7 +44,7 @@ async def turn_prompt(name: str, state: TopicState, session: Session) -> Compose
         "tools": "\n".join(f"- {session.phrase(f'tool_{tool}', sandbox=sandbox or ' ')}" for tool in run.tools),
         "question": state.subject,
         "queued": "; ".join(state.queued),
-        "topic": f"{state.topic.title}. {state.topic.overview}",
+        "topic": f"{state.topic.title}. {state.topic.overview}".strip(),
         "turn": state.turns + 1,
         "turns": preset(run).iterations,
         "source_language": needs_translating

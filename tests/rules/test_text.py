@@ -1,0 +1,92 @@
+import random
+
+import pytest
+
+from tutorgraph.checks.claims import claims_of, tidy_marks
+from tutorgraph.checks.prose import paragraphs
+from tutorgraph.nodes.changes.differences import differences
+from tutorgraph.prompts.loader import built_in, fill, variables, whole_prompt
+from tutorgraph.state.blocks import Block
+from tutorgraph.text import detect_language, sentences
+
+SCRAPS = [
+    "Tide",
+    " rises",
+    ". ",
+    "。",
+    "\n",
+    "\n\n",
+    "$a. B$",
+    "$5",
+    " [P1]",
+    "`x. Y`",
+    "- ",
+    "| ",
+    "e.g. ",
+    "**",
+    "潮",
+]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["It costs $5 and $10.", "See e.g. Fig. 2 [P1].", "Then $a. B$ holds. [P2][P3]", "Done."],
+        ["潮涨。[P1]", "**低潮**是指最低位置。", "是吗？"],
+    ],
+)
+def test_sentences_keep_their_marks_and_formulas(expected):
+    assert sentences((" " if expected[0].isascii() else "").join(expected)) == expected
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_splitting_loses_no_text(seed):
+    text = "".join(random.Random(seed).choices(SCRAPS, k=60))
+    for pieces in (sentences(text), paragraphs(text)):
+        assert "".join("".join(pieces).split()) == "".join(text.split())
+    assert tidy_marks(tidy_marks(text)) == tidy_marks(text)
+
+
+@pytest.mark.parametrize("written", [" [P1, P2]", "[P1][P2]", "【P1、P2】", " [^P1] [^P2]", " [P1, p. 4] [P2](#p2)"])
+def test_every_way_of_citing_is_read(written):
+    assert tidy_marks(f"Tides rise{written}.") == "Tides rise[P1][P2]."
+
+
+def test_code_holds_no_claims():
+    markdown = tidy_marks("Use `a [1].` here.\n\n```\nx = y[P1]. Z\n```\n\n- Tides rise [P2].")
+    assert [(claim.text, claim.labels) for claim in claims_of(Block(type="text", markdown=markdown))] == [
+        ("Tides rise.", ["P2"])
+    ]
+    assert "a [1]." in markdown
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("Why do tides lag?", "en"), ("Warum steigen die Preise?", "de"), ("潮汐の仕組みとは", "ja"), ("GPT-4", None)],
+)
+def test_the_language_of_a_request(text, language):
+    assert detect_language(text) == language
+
+
+def test_both_languages_have_the_same_prompts_and_variables():
+    english, chinese = built_in("en"), built_in("zh")
+    assert english.keys() == chinese.keys()
+    for name in english:
+        ours, theirs = whole_prompt(english, name), whole_prompt(chinese, name)
+        assert {key: variables(text) for key, text in ours.items()} == {
+            k: variables(text) for k, text in theirs.items()
+        }
+
+
+def test_a_value_is_never_a_template_and_a_missing_one_raises():
+    assert fill("A: $one\nB: $two\nUse $x$.", {"one": "$two", "two": ""}) == "A: $two\nUse $x$."
+    with pytest.raises(KeyError):
+        fill("$missing", {})
+
+
+def test_an_edit_an_addition_a_rename_and_a_deletion_are_all_noticed():
+    before = {"edited": "a:9 b:9 c:9", "old name": "d:9 e:9", "deleted": "f:9"}
+    found = differences(before, {"edited": "a:9 B:9 c:9 n:40", "new name": "d:9 e:9", "added": "g:9"})
+    assert (found.gone, found.successors, list(found.added)) == ({"b", "f"}, {"b": ["B"]}, ["n"])
+    assert (found.renamed, found.new_sources) == ({"old name": "new name"}, ["added"])
+    assert "Deleted: deleted" in found.notes
