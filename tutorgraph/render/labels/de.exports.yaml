@@ -1,4 +1,3 @@
 answers: Lösungen
 mark_unsupported: nicht belegt
 mark_doubtful: zweifelhaft
-card_source: Quelle

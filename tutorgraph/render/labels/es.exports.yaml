@@ -1,4 +1,3 @@
 answers: Soluciones
 mark_unsupported: sin respaldo
 mark_doubtful: dudoso
-card_source: Fuente

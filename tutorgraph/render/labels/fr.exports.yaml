@@ -1,4 +1,3 @@
 answers: Corrigés
 mark_unsupported: non étayé
 mark_doubtful: douteux
-card_source: Source

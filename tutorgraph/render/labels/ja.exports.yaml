@@ -1,4 +1,3 @@
 answers: 解答
 mark_unsupported: 根拠なし
 mark_doubtful: 要確認
-card_source: 出典

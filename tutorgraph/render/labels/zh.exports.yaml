@@ -1,4 +1,3 @@
 answers: 参考答案
 mark_unsupported: 无依据
 mark_doubtful: 存疑
-card_source: 出处
