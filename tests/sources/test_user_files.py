@@ -34,7 +34,7 @@ def test_json_may_be_indented_with_tabs(tmp_path):
         ("a: !!python/object:os.system x\n", "s.yaml", "tags are not read"),
         ("a: \x07\n", "s.yaml", "line 1: .* control character|not a text file"),
         ("[" * 5000, "s.yaml", "nested more than"),
-        ("[" * 5000, "s.json", "nested more than"),
+        ("[" * 500_000, "s.json", "nested more than"),
         ("&a [*a]", "s.yaml", "expand too far"),
         (LAUGHS, "s.yaml", "expand too far"),
         ('{"a": 1,\n "b" 2}', "s.json", r"s\.json, line 2"),
@@ -49,3 +49,7 @@ def test_an_error_names_the_file_the_place_and_the_mend(tmp_path, text, name, me
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot read .*spine\.yaml"):
         read_text(tmp_path / "spine.yaml")
+
+
+def test_text_pasted_from_a_chat_is_read(tmp_path):
+    assert parsed(tmp_path, "```yaml\ntitle:\xa0Tides\n```\n") == {"title": "Tides"}

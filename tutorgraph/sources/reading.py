@@ -74,8 +74,11 @@ class Parser:
         places = [*filter(None, sys.path), str(Path(__file__).parents[2])]
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(places), "OPENBLAS_NUM_THREADS": "1"}
         self.log = self.resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        # In its own session, since a signal to our process group is no fault of the file. It ends when its input does.
         pipe = subprocess.PIPE
-        process = subprocess.Popen(WORKER, stdin=pipe, stdout=pipe, stderr=self.log, env=environment)
+        process = subprocess.Popen(
+            WORKER, stdin=pipe, stdout=pipe, stderr=self.log, env=environment, start_new_session=True
+        )
         self.process = self.resources.enter_context(process)
         return self.process
 

@@ -1,6 +1,7 @@
 """An index on disk: one SQLite file, changed only in whole transactions."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -63,8 +64,12 @@ def writing(index: Path) -> Iterator[sqlite3.Connection]:
     index.parent.mkdir(parents=True, exist_ok=True)
     # SQLite does not wait for its own lock while a new file changes to write-ahead logging.
     with FileLock(f"{index}.lock"), explained(index), closing(connect(index)) as database:
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA synchronous = NORMAL")
+        # With a database server, several machines share this folder, and a write-ahead log needs shared memory.
+        if not os.environ.get("TUTORGRAPH_DATABASE_URL"):
+            database.execute("PRAGMA journal_mode = WAL")
+            database.execute("PRAGMA synchronous = NORMAL")
+        elif database.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+            database.execute("PRAGMA journal_mode = DELETE")
         database.execute("BEGIN IMMEDIATE")
         if not is_made(database):
             for statement in SCHEMA:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -50,13 +51,15 @@ def read_text(path: Path) -> str:
 
 def read_yaml(path: Path) -> Any:
     """Values from YAML are text, lists, mappings or None; JSON keeps its own types."""
-    text = read_text(path)
+    # Text pasted from a web page or a chat brings no-break spaces, and often the fence around it.
+    text = unicodedata.normalize("NFC", read_text(path)).replace("\xa0", " ")
+    text = re.sub(r"(?s)\A\s*```\w*(\n.*\n)```\s*\Z", r"\1", text)
     try:
         return parse_json(text) if is_json(path, text) else parse_yaml(text)
     except RecursionError:
         raise InputError(f"{path} is nested more than {MAX_DEPTH} deep. Flatten it.") from None
     except json.JSONDecodeError as error:
-        mend = "JSON needs straight double quotes, a comma between entries and none after the last."
+        mend = "JSON needs straight double quotes, commas only between entries, and no comments."
         raise InputError(f"{path}, line {error.lineno}, column {error.colno}: {error.msg}. {mend}") from None
     except yaml.MarkedYAMLError as error:
         unclosed = "quoted scalar" in str(error.context) or "simple key" in str(error.context)
@@ -71,7 +74,7 @@ def read_yaml(path: Path) -> Any:
 
 
 def is_json(path: Path, text: str) -> bool:
-    return path.suffix.lower() == ".json" and re.match(r"\s*[\[{]", text) is not None
+    return path.suffix.lower() == ".json" and re.match(r"\s*[\[{/]", text) is not None
 
 
 def parse_json(text: str) -> Any:

@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
 import numpy as np
@@ -40,23 +41,36 @@ class Endpoint:
         return self.embed_documents([text])[0]
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        import httpx
         import openai
 
-        # The chat server's key is not for another server's eyes.
-        shared = (os.environ.get("OPENAI_BASE_URL") or self.base_url).rstrip("/") == self.base_url.rstrip("/")
-        key = os.environ.get("TUTORGRAPH_EMBEDDINGS_API_KEY") or (shared and os.environ.get("OPENAI_API_KEY")) or "none"
         service = f"The embeddings service at {self.base_url}"
         try:
-            with openai.OpenAI(base_url=self.base_url, api_key=key, timeout=120, max_retries=3) as client:
-                reply = client.embeddings.create(model=self.model, input=texts, encoding_format="float")
-            return [item.embedding for item in sorted(reply.data, key=lambda item: item.index or 0)]
+            return client(self, self.key()).embed_documents(texts)
         except openai.APIStatusError as error:
             remedy = f"Check the key, and that it serves the model '{self.model}'."
             raise ServiceError(f"{service} answered {error.status_code}. {remedy}") from None
-        except openai.APIError:
-            raise ServiceError(f"{service} did not answer. Check that it is running.") from None
-        except (AttributeError, TypeError, ValueError):
+        except (openai.APIError, httpx.InvalidURL):
+            raise ServiceError(f"{service} did not answer. Check the address, and that it is running.") from None
+        except (AttributeError, KeyError, TypeError, ValueError):
             raise ServiceError(f"{service} sent something other than embeddings. Check the address.") from None
+
+    def key(self) -> str:
+        # The chat server's key is not for another server's eyes.
+        shared = (os.environ.get("OPENAI_BASE_URL") or self.base_url).rstrip("/") == self.base_url.rstrip("/")
+        key = os.environ.get("TUTORGRAPH_EMBEDDINGS_API_KEY") or (shared and os.environ.get("OPENAI_API_KEY"))
+        return (key or "none").strip()
+
+
+@cache
+def client(endpoint: Endpoint, key: str) -> Embedder:
+    """One for the life of the process, since making one takes longer than a request does."""
+    from langchain_openai import OpenAIEmbeddings
+
+    settings = {"model": endpoint.model, "base_url": endpoint.base_url, "api_key": key, "timeout": 120}
+    # Other servers than OpenAI's take text, not tokens, and may not know base64.
+    portable = {"check_embedding_ctx_length": False, "model_kwargs": {"encoding_format": "float"}}
+    return OpenAIEmbeddings.model_validate(settings | portable)
 
 
 def named_endpoint(model: str | None = None, base_url: str | None = None) -> Endpoint | None:

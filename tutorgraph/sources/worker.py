@@ -19,7 +19,8 @@ from tutorgraph.sources.parts import Unreadable, Upload
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not pass for a reply
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on, and is no fault of the file
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to every process on the console
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # and systemd stops every process of a service; the parent decides
     sys.setrecursionlimit(10_000)  # old web pages nest deeply, by never closing a tag
     limit_memory()
     while line := sys.stdin.buffer.readline():

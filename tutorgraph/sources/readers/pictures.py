@@ -8,6 +8,7 @@ import os
 import re
 from pathlib import Path
 from urllib.parse import unquote
+from uuid import uuid4
 
 from tutorgraph.home import assets_folder
 from tutorgraph.sources.limits import MAX_PICTURE_BYTES
@@ -30,7 +31,7 @@ def keep_picture(data: bytes) -> str | None:
     path = assets_folder() / f"{hashlib.sha256(data).hexdigest()[:24]}.{suffix}"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_suffix(f".{os.getpid()}.tmp")
+        unfinished = path.with_suffix(f".{uuid4().hex}.tmp")
         unfinished.write_bytes(data)
         unfinished.replace(path)
     return path.name
