@@ -93,7 +93,9 @@ def test_exploration_that_finds_nothing_plans_from_the_proposal(book, model):
 
 
 def test_queries_are_capped(book, model):
-    model.script("design_queries", {"queries": [f"tide {word}" for word in ["moon", "sun", "range", "gauge", "current"]]})
+    model.script(
+        "design_queries", {"queries": [f"tide {word}" for word in ["moon", "sun", "range", "gauge", "current"]]}
+    )
     (found,) = at_spine(book, max_queries=3, chunks_per_query=2).named("exploration_ready")
     assert len(found["queries"]) == 3
     assert 2 <= found["passages"] <= 6

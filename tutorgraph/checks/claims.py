@@ -14,7 +14,7 @@ MARK = re.compile(rf" ?\[({LABEL})\]")
 UNKNOWN = "P0"  # stands for a citation of anything that the writer was not shown
 CODE = r"(?P<code>```.*?(?:```|\Z)|`[^`\n]+`)"
 LOOSE_MARKS = re.compile(
-    rf"""{CODE}|[ ]?(?:
+    rf"""{CODE}|[ ]{{0,9}}(?:
         \\?[\[【]\^?[ ]?(?P<labels>{LABEL}(?:\s*(?:[,;，；、–-]|and)\s*{LABEL})*)  # [P1, P2]
         (?:,[ ]?pp?\.[^\]]{{1,9}})?[ ]?\\?[\]】](?:\([^)\s]*\))?                 # with a page or a link
         |\[\^[^\]\s]+\]|(?<=\w[ ])\[\d{{1,3}}\](?=[.。])                         # [^note], [3]
