@@ -7,9 +7,8 @@ from pathlib import Path
 import pypandoc  # type: ignore[import-untyped]
 
 from tutorgraph.errors import InputError, RunFailed
-from tutorgraph.render.exports.tree import Tree, attributes, node
+from tutorgraph.render.exports.tree import Tree, attributes, mathml_of, node
 from tutorgraph.render.exports.typesetter import Typesetter
-from tutorgraph.render.formulas import typeset
 from tutorgraph.state.shape import Json
 
 API_VERSION = [1, 23, 1]
@@ -45,14 +44,12 @@ def prepare(tree: Tree, scratch: Path) -> None:
 
 def settle_formulas(tree: Tree, scratch: Path) -> None:
     """Pandoc knows less LaTeX than KaTeX does, so what it cannot read goes by way of KaTeX's MathML."""
-    mathml = {one["c"][1]: typeset(one["c"][1], True, "mathml").html for one in tree.formulas}
+    mathml = {one["c"][1]: mathml_of(one["c"][1], True) for one in tree.formulas}
     sound = [latex for latex in mathml if mathml[latex]]  # KaTeX has bounded their macros
     usable = {latex: latex for latex in convertible(sound, scratch)}
     if rest := [latex for latex in sound if latex not in usable]:
         # Without its annotation, which Pandoc would take in place of the MathML.
-        page = "".join(
-            f"<div>{mathml[latex].partition('<annotation')[0]}</semantics></math></span></div>" for latex in rest
-        )
+        page = "".join(f"<div>{mathml[latex].partition('<annotation')[0]}</semantics></math></div>" for latex in rest)
         read = json.loads(pandoc(scratch, "--from=html", "--to=json", "--sandbox", given=page))["blocks"]
         simpler = dict(zip(rest, map(first_formula, read), strict=True))
         passed = convertible(list(filter(None, simpler.values())), scratch)

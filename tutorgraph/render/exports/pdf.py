@@ -7,9 +7,8 @@ import typst
 
 from tutorgraph.errors import RunFailed
 from tutorgraph.render.exports.manuscript import Manuscript
-from tutorgraph.render.exports.tree import Tree
+from tutorgraph.render.exports.tree import Tree, mathml_of
 from tutorgraph.render.exports.typesetter import Typesetter, culprits
-from tutorgraph.render.formulas import typeset
 from tutorgraph.render.plain import plain_text
 from tutorgraph.state.document import Report
 
@@ -45,7 +44,7 @@ def pdf(manuscript: Manuscript, scratch: Path) -> bytes:
 
 
 def add_mathml(tree: Tree, typesetter: Typesetter) -> None:
-    made = [typeset(one["c"][1], one["c"][0]["t"] == "DisplayMath", "mathml").html for one in tree.formulas]
+    made = [mathml_of(one["c"][1], one["c"][0]["t"] == "DisplayMath") for one in tree.formulas]
     refused = {"", *culprits(sorted(set(made) - {""}), lambda some: typesetter.refuses("formulas", some))}
     for formula, mathml in zip(tree.formulas, made, strict=True):
         if mathml in refused:

@@ -10,6 +10,7 @@ from tutorgraph.render.exports.entries import entry
 from tutorgraph.render.exports.gfm import code_language, heading_level, parsed, web_address
 from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
 from tutorgraph.render.exports.pictures import Picture
+from tutorgraph.render.formulas import typeset
 from tutorgraph.render.plain import plain_text
 from tutorgraph.state.blocks import CITATION_MARK
 from tutorgraph.state.shape import Json
@@ -49,6 +50,12 @@ def span(style: str, inlines: list[Json], anchor: str = "") -> Json:
 
 def link(inlines: list[Json], address: str) -> Json:
     return node("Link", attributes(), inlines, [address, ""])
+
+
+def mathml_of(latex: str, display: bool) -> str:
+    """Empty for a formula that KaTeX refuses."""
+    found = re.search(r"(?s)<math.*</math>", typeset(latex, display).html)
+    return found[0] if found else ""
 
 
 def bullets_or_letters(items: list[list[Json]]) -> Json:
