@@ -45,10 +45,10 @@ class Awaitable(BaseCheckpointSaver[str]):
         found: CheckpointTuple | None = await self.perform(self.get_tuple, config)
         return found
 
-    async def aput(self, *arguments: Any) -> Any:  # type: ignore[override]
+    async def aput(self, *arguments: Any) -> Any:
         return await self.perform(self.put, *arguments)
 
-    async def aput_writes(self, *arguments: Any) -> None:  # type: ignore[override]
+    async def aput_writes(self, *arguments: Any) -> None:
         await self.perform(self.put_writes, *arguments)
 
 

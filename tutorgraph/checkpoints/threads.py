@@ -29,11 +29,11 @@ class Thread:
     settings: dict[str, Any] = field(default_factory=dict)  # the graph's context, with every override so far
     # What the user asked for is noted here before the graph hears of it, so that no crash can lose it.
     request: dict[str, Any] | None = None  # the graph's input: a new run, or a change
-    request_follows: str | None = None  # the checkpoint that was the latest when the request was made
+    request_follows: str | None = None  # the checkpoint that was the latest when it was first sent; "" for none
     question: dict[str, Any] | None = None  # the confirmation last shown: id, kind, summary, value
     answer: dict[str, Any] | None = None  # the answer to that one
     status: str = "running"  # stays so after a crash; `truthful` tells the two apart
-    finished: str | None = None  # the checkpoint at which the graph ended; None while there is work under way
+    finished: bool = False  # whether the graph has reached its end, so that only a new request can move it
     reason: str | None = None  # why it paused or failed
     warnings: list[str] = field(default_factory=list)
     out_dir: str | None = None

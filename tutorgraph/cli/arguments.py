@@ -76,7 +76,7 @@ def add_commands(commands: Any) -> None:
     add_settings(command("update", "resuming", "read the sources again and rewrite only what they change"))
     add_revise(command("revise", "resuming", "rewrite one chapter or block"))
     add_settings(command("restore", "resuming", "bring back the version before the last update or revision"))
-    add_model(command("doctor", "doctor", "check the model, storage, search, sandbox and extras", on_thread=False))
+    add_doctor(command("doctor", "doctor", "check the model, storage, search, sandbox and extras", on_thread=False))
 
 
 def add_book(parser: Parser) -> None:
@@ -130,6 +130,11 @@ def add_export(parser: Parser) -> None:
     formats = ["html", "markdown", "pdf", "epub", "docx", "anki", "bibtex"]
     parser.add_argument("--format", required=True, choices=formats, help="pdf, epub and docx need the export extra")
     parser.add_argument("--out", required=True, metavar="PATH", help="the file to write; for html, the folder")
+
+
+def add_doctor(parser: Parser) -> None:
+    parser.add_argument("--online", action="store_true", help="also send one search to each service in use")
+    add_model(parser)
 
 
 def add_run_options(parser: Parser) -> None:

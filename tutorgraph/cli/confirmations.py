@@ -9,7 +9,7 @@ from typing import Any
 
 from tutorgraph.checkpoints.database import storage_errors
 from tutorgraph.checkpoints.threads import Thread
-from tutorgraph.cli.console import say
+from tutorgraph.cli.console import say, say_wrapped
 from tutorgraph.errors import InputError
 from tutorgraph.home import run_folder
 
@@ -65,7 +65,7 @@ def how_to_answer(thread: Thread) -> str:
 def ask_in_place(thread: Thread) -> Answer | None:
     """None leaves the thread waiting."""
     question = thread.question or {}
-    say(f"\n{question['summary']}\n")
+    say_wrapped(f"\n{question['summary']}\n")
     while True:
         try:
             answer = choose(file) if (file := edit_file(thread)) else clarify()

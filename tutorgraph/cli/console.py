@@ -1,7 +1,9 @@
 """Writing to a terminal that may be narrow in encoding, gone, or easily told what to do."""
 
 import re
+import shutil
 import sys
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
@@ -30,6 +32,14 @@ def write(text: str, stream: TextIO, end: str = "\n") -> None:
 
 def say(message: str, end: str = "\n") -> None:
     write(message, sys.stderr, end)
+
+
+def say_wrapped(text: str) -> None:
+    """On a terminal, long lines break between words and keep their indent."""
+    width = shutil.get_terminal_size().columns - 1 if sys.stderr.isatty() else sys.maxsize
+    for line in text.split("\n"):
+        indent = " " * (len(line) - len(line.lstrip()))
+        say(textwrap.fill(line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False))
 
 
 def columns(text: str) -> int:

@@ -31,7 +31,7 @@ def doctor(arguments: argparse.Namespace) -> Result:
     """Fails only on what would stop every run: the storage, and the model if one is named."""
     settings = first_settings(arguments)
     check_settings(settings)
-    needed, optional = [check_storage()], [*tools.diagnose(), *map(check_extra, EXTRAS)]
+    needed, optional = [check_storage()], [*tools.diagnose(probe=arguments.online), *map(check_extra, EXTRAS)]
     if model := settings.get("model"):
         needed += asyncio.run(models.diagnose(model, settings.get("base_url")))
     else:

@@ -10,7 +10,7 @@ from langgraph.types import Command, StateSnapshot
 import tutorgraph
 from tutorgraph.checkpoints.database import storage_errors
 from tutorgraph.checkpoints.savers import open_saver, thread_config
-from tutorgraph.checkpoints.threads import Thread
+from tutorgraph.checkpoints.threads import Thread, save_thread
 from tutorgraph.cli.console import say
 from tutorgraph.cli.progress import Progress
 from tutorgraph.cli.signals import Stopped, on_signal
@@ -46,7 +46,11 @@ class ThreadGraph:
     def next_input(self) -> Any:
         """A request or an answer is sent again for as long as the checkpoints show that it has not arrived."""
         thread, state = self.thread, self.state()
-        if thread.request and state.config["configurable"].get("checkpoint_id") == thread.request_follows:
+        latest = state.config["configurable"].get("checkpoint_id", "")
+        if thread.request and thread.request_follows is None:
+            thread.request_follows = latest
+            save_thread(thread)
+        if thread.request and thread.request_follows == latest:
             return thread.request
         if thread.question and thread.answer and thread.question["id"] in {stop.id for stop in state.interrupts}:
             return Command(resume={thread.question["id"]: thread.answer})
@@ -85,4 +89,10 @@ def open_graph(thread: Thread, connection: Any, said: set[str]) -> Iterator[Thre
     build = tutorgraph.book_graph if thread.kind == "book" else tutorgraph.research_graph
     # Not asyncio.run, which on the way out waits for every worker thread, even after Ctrl-C.
     with open_saver(thread, connection) as saver, closing(asyncio.new_event_loop()) as loop:
-        yield ThreadGraph(thread, build(checkpointer=saver), loop, said)
+        try:
+            yield ThreadGraph(thread, build(checkpointer=saver), loop, said)
+        finally:
+            if lingering := asyncio.all_tasks(loop):  # such as the one that keeps a session open between steps
+                for task in lingering:
+                    task.cancel()
+                loop.run_until_complete(asyncio.wait(lingering, timeout=1))

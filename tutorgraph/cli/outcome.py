@@ -59,9 +59,8 @@ def next_step(thread: Thread) -> str:
     reason = f" {thread.reason}" if thread.reason else ""
     match thread.status:
         case "waiting":
-            return f"Thread {thread.id} is waiting on the {waiting_for(thread)}. Answer with one of:\n" + how_to_answer(
-                thread
-            )
+            ways = how_to_answer(thread)
+            return f"Thread {thread.id} is waiting on the {waiting_for(thread)}. Answer with one of:\n{ways}"
         case "paused":
             overrides = "--model, --base-url, --max-tokens and --max-cost can be changed there"
             return f"Paused.{reason}\nThe work so far is saved. Go on with this ({overrides}):\n{resume}"

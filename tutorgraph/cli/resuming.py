@@ -54,11 +54,12 @@ def change(arguments: argparse.Namespace, request: dict[str, Any]) -> Result:
 
 def go_on(thread: Thread, connection: Any, arguments: argparse.Namespace, change: dict[str, Any] | None) -> Result:
     before = deepcopy(thread)
+    if change:
+        thread.request, thread.request_follows, thread.finished = {"change": change}, None, False
+        thread.settings.pop("yes", None)  # it was given for the first plan; an update may cost as much again
     if overrides := given_settings(arguments):
         thread.settings |= overrides
         check_settings(thread.settings)
-    if change:
-        thread.request, thread.request_follows, thread.finished = {"change": change}, thread.finished, None
     thread.status, thread.reason = "running", None
     save_thread(thread)
     try:

@@ -26,11 +26,11 @@ def run_thread(thread: Thread, connection: Any, *, ask: bool, refusable: bool) -
     """With `refusable`, bad input that is found before any call or answer raises InputError, and leaves no trace."""
     said: set[str] = set()
     try:
-        if refusable and thread.request_follows is None:
+        if thread.request and "change" not in thread.request and thread.request_follows is None:
             check_new(thread)
         advance(thread, connection, said, ask=ask and has_terminal(), refusable=refusable)
     except Stopped as stopped:
-        if thread.status != "waiting":
+        if thread.status == "running":
             thread.status = "interrupted"
             return outcome(thread, said, stopped.exit_code)
     except RunFailed as error:
@@ -84,7 +84,7 @@ def record(thread: Thread, state: "StateSnapshot") -> None:
         thread.status, thread.question, thread.answer = "waiting", {**stops[0].value, "id": stops[0].id}, None
     else:
         thread.status, thread.reason = values["status"], values.get("error")
-        thread.finished = state.config["configurable"]["checkpoint_id"]
+        thread.finished = True
     document = values.get(thread.product) or {}
     proposed = (thread.question or {}).get("value")
     titled = document or (proposed if isinstance(proposed, dict) else {})
@@ -96,6 +96,6 @@ def record(thread: Thread, state: "StateSnapshot") -> None:
 
 
 def fail(thread: Thread, reason: str) -> None:
-    thread.status, thread.reason, thread.finished = "failed", reason, None
+    thread.status, thread.reason, thread.finished = "failed", reason, False
     with suppress(StorageFailed):  # it is then listed as interrupted, and resumes all the same
         save_thread(thread)

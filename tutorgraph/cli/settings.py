@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from tutorgraph.errors import InputError
+from tutorgraph.models.address import parse_address
 
 NAMES = ("model", "base_url", "judge_model", "concurrency", "max_tokens", "max_cost", "yes")
 SECRET_IN_ADDRESS = re.compile(r"^[^/]*(//)?[^/]*@|[?&][\w-]*(key|token|secret|password|sig)[\w-]*=", re.IGNORECASE)
@@ -33,8 +34,8 @@ def check_settings(settings: dict[str, Any]) -> None:
     from tutorgraph.state.options import Settings
 
     check_options(Settings, settings)
-    if settings.get("model") and not re.match(r"https?://[^/\s]", settings.get("base_url", "https://default")):
-        raise InputError(f"The model's address, {settings['base_url']}, must look like http://localhost:11434/v1.")
+    if settings.get("model"):
+        parse_address(settings.get("base_url"))
     if settings.get("model") and settings.get("max_cost"):
         from tutorgraph.models.prices import check_money_cap
 
