@@ -121,3 +121,14 @@ def test_any_jumble_of_markup_is_read_without_leaving_a_stand_in():
     for _ in range(500):
         text = "".join(chance.choices(signs, k=40))
         assert not re.search("[\ue000-\ue00f]", cleaned(text)), text
+
+
+@pytest.mark.parametrize(
+    "works",
+    [
+        "**References**\n\nThe tides, by G. Airy, 1845.",
+        "## Sources\n\n- Airy, G. (1845). Tides.\n- Darwin, George (1898). The Tides.\n- A. Doodson. Harmonics. 1921.",
+    ],
+)
+def test_a_bibliography_is_known_without_the_usual_heading(works):
+    assert cleaned(f"# Tides\n\nWater moves.\n\n{works}") == "Water moves."

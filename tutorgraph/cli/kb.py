@@ -1,6 +1,8 @@
 """`tutorgraph kb add|search|list|remove`. Each handler imports what it needs, so that a search starts quickly."""
 
+import os
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from dataclasses import asdict
 from typing import Any
 
@@ -55,8 +57,7 @@ def add(args: Namespace) -> Result:
 
 
 def search(args: Namespace) -> Result:
-    from contextlib import closing
-
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting numpy's threads takes longer than the search
     from tutorgraph.sources.kb import kb_index
     from tutorgraph.sources.library import Library
 
@@ -65,7 +66,8 @@ def search(args: Namespace) -> Result:
     if args.k < 1:
         raise InputError(f"-k must be 1 or more, not {args.k}.")
     with closing(Library([kb_index(args.name)])) as library:
-        hits = [(hit, library.excerpt(hit), score) for hit, score in library.scored(args.query, args.k)]
+        scored = library.scored(args.query, args.k, copies=True)
+        hits = [(hit, library.excerpt(hit), score) for hit, score in scored]
     found, shown = [], []
     for number, (hit, text, score) in enumerate(hits, 1):
         place = {"source": hit.source, "page": hit.page, "headings": list(hit.headings)}

@@ -1,46 +1,17 @@
-"""From a reader's parts to passages: what is evidence, under which headings, and where to cut."""
+"""Where to cut a document into passages."""
 
 import re
 import zlib
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from tutorgraph.sources.parts import Part
+from tutorgraph.sources.sections import sections
 from tutorgraph.state.passages import Passage
 from tutorgraph.text import count_words, digest, sentence_spans
 
 FEWEST_WORDS, MOST_WORDS = 60, 280
 LARGEST_WHOLE = 12_000  # characters; beyond this even a table or a listing must be cut to fit a prompt
-NUMBERING = re.compile(r"^(?:(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*[.)]?\s+|[一二三四五六七八九十\d]+[、.．]\s*)")
-BIBLIOGRAPHY = (
-    r"references?(?: cited| and notes| and further reading)?|(?:selected )?bibliography|works cited|literature cited"
-    r"|citations|(?:further|suggested|recommended) readings?|literatur(?:verzeichnis)?|quellenverzeichnis"
-    r"|références(?: bibliographiques)?|bibliographie|referencias|bibliograf[ií]a|参考文献|參考文獻|参考资料|참고문헌"
-)
-NOT_EVIDENCE = (
-    r"acknowledge?ments?|(?:table of )?contents|external links|see also|colophon|imprint|copyright|funding"
-    r"|author contributions|conflicts? of interests?|competing interests|list of (?:figures|tables)"
-    r"|inhaltsverzeichnis|danksagung|table des matières|remerciements|agradecimientos|致谢|目录|目次|謝辞"
-)
-EXERCISES = (
-    r"(?:(?:self[- ]?check|review|critical thinking|discussion|practice|study|chapter|homework) )"
-    r"(?:questions?|problems|exercises)|exercises?(?: [\d.]+)?|problems|problem set(?: \d+)?|homework|quiz"
-    r"|solutions to (?:the )?(?:exercises|problems)|answer key|(?:übungs)?aufgaben|übungen|exercices|ejercicios"
-    r"|练习题?|习题|思考题|練習問題|演習問題"
-)
-GLOSSARY = r"glossary|key terms|glossar|glossaire|glosario|术语表|用語集"
-SECTION = re.compile(
-    f"(?P<bibliography>{BIBLIOGRAPHY})|(?P<dropped>{NOT_EVIDENCE})|(?P<exercise>{EXERCISES})|(?P<definition>{GLOSSARY})",
-    re.IGNORECASE,
-)
-CITED_WORK = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|\bdoi\b|\bISBN\b", re.IGNORECASE)
-GLOSSARY_ENTRY = re.compile(r"(?:- )?(?:\*\*(.{1,80}?)[:：]?\*\*\s*[:：–—-]?|([^:：*]{1,60})[:：])\s*(.+)")
-
-
-def section_kind(heading: str) -> str | None:
-    match = SECTION.fullmatch(NUMBERING.sub("", heading).strip(" .:：").replace("  ", " "))
-    return match.lastgroup if match else None
 
 
 def cut_passages(parts: list[Part], source: str) -> list[Passage]:
@@ -54,45 +25,6 @@ def cut_passages(parts: list[Part], source: str) -> list[Passage]:
                     key = digest(text)
                     passages.setdefault(key, Passage(key, source, text, page, headings, len(passages), kind, images))
     return list(passages.values())
-
-
-def sections(parts: list[Part]) -> Iterator[tuple[tuple[str, ...], list[Part]]]:
-    """Each run of evidence with the headings above it."""
-    starts = [0, *(place for place, part in enumerate(parts) if part.level), len(parts)]
-    above: list[tuple[Part, str | None]] = []
-    for number, (start, end) in enumerate(pairwise(starts)):
-        body = parts[start + bool(number) : end]
-        if number:
-            heading, kind = parts[start], section_kind(parts[start].text)
-            text = "".join(part.text for part in body)
-            # A chapter on C++ may be called "References" too; a list of works is thick with years and addresses.
-            if kind == "bibliography" and len(CITED_WORK.findall(text)) < len(text) // 600:
-                kind = None
-            above = [*(entry for entry in above if entry[0].level < heading.level), (heading, kind)]
-        # A document's own title, such as "Copyright" or "Funding", names its subject.
-        kinds = [kind for part, kind in above if kind and not (kind == "dropped" and part is parts[0])]
-        if "bibliography" in kinds or "dropped" in kinds:
-            continue
-        if "exercise" in kinds:
-            body = [replace(part, kind="exercise") for part in body]
-        elif "definition" in kinds:
-            body = [entry for part in body for entry in glossary_entries(part)]
-        after = parts[end] if end < len(parts) else Part("")
-        if (
-            number
-            and (after.level <= heading.level or after.page != heading.page)
-            and not kinds
-            and not any(part.text for part in body)
-        ):
-            body = [Part(above[-1][0].text, page=above[-1][0].page), *body]  # all that a title slide says
-        yield tuple(part.text for part, _ in above), body
-
-
-def glossary_entries(part: Part) -> list[Part]:
-    matches = [GLOSSARY_ENTRY.fullmatch(line) for line in part.text.split("\n")]
-    if part.whole or not all(matches):
-        return [part]
-    return [Part(f"**{m[1] or m[2]}**: {m[3]}", page=part.page, kind="definition") for m in matches if m]
 
 
 def pieces(part: Part) -> list[Part]:

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from importlib import import_module
 
-from tutorgraph.sources.cutting import cut_passages, section_kind, size
+from tutorgraph.sources.cutting import cut_passages, size
 from tutorgraph.sources.parts import Draft, Reading, Unreadable, Upload
+from tutorgraph.sources.sections import section_kind
 from tutorgraph.state.passages import Source
 from tutorgraph.text import detect_language
 

@@ -131,7 +131,8 @@ class Library:
     def search_each(self, query: str, k: int) -> list[Passage]:
         return [passage for passage, _ in self.scored(query, k, each=True)]
 
-    def scored(self, query: str, k: int, *, each: bool = False) -> list[Hit]:
+    def scored(self, query: str, k: int, *, each: bool = False, copies: bool = False) -> list[Hit]:
+        """Best first. Words that stand in two files are given once, unless `copies` is set."""
         query = storable(query)
         if k < 1 or not query.strip():
             return []
@@ -145,8 +146,8 @@ class Library:
                 meaning = np.concatenate(list(map(similarity, shelves, vectors)))
                 seams = np.cumsum([len(part) for part in scores])[:-1]
                 scores = np.split(fused(query, np.concatenate(scores), meaning), seams)
-            hits = [hit for shelf, part in zip(shelves, scores, strict=True) for hit in best(shelf, part, k)]
-        return ranked(hits) if each else ranked(hits)[:k]
+            hits = [hit for shelf, part in zip(shelves, scores, strict=True) for hit in best(shelf, part, k, copies)]
+        return ranked(hits, copies)[: None if each else k]
 
     def embed(self, embedder: Embedder, query: str) -> list[float] | None:
         """Indexes that share a model share the query's vector."""
@@ -194,7 +195,7 @@ def similarity(shelf: Shelf, vector: list[float] | None) -> bm25.Scores:
     return np.where(shelf.lengths > 0, cosines.astype(np.float64), np.nan)
 
 
-def best(shelf: Shelf, scores: bm25.Scores, k: int) -> list[Hit]:
+def best(shelf: Shelf, scores: bm25.Scores, k: int, copies: bool) -> list[Hit]:
     rows = np.flatnonzero(scores)
     reach = 2 * k
     while True:
@@ -202,14 +203,15 @@ def best(shelf: Shelf, scores: bm25.Scores, k: int) -> list[Hit]:
         floor = np.partition(scores[rows], -reach)[-reach] if reach < len(rows) else 0
         top = rows[scores[rows] >= floor]
         found = shelf.select("row", top[np.argsort(-scores[top], kind="stable")][:reach].tolist())
-        hits = ranked([(p, scores[r] * (EXERCISE_WEIGHT if p.kind == "exercise" else 1)) for r, p in found.items()])[:k]
+        weighed = [(p, scores[row] * (EXERCISE_WEIGHT if p.kind == "exercise" else 1)) for row, p in found.items()]
+        hits = ranked(weighed, copies)[:k]
         if not floor or (len(hits) == k and hits[-1][1] >= floor):
             return hits
         reach *= 4
 
 
-def ranked(hits: list[Hit]) -> list[Hit]:
-    distinct: dict[str, Hit] = {}
+def ranked(hits: list[Hit], copies: bool) -> list[Hit]:
+    distinct: dict[tuple[str, str], Hit] = {}
     for passage, score in sorted(hits, key=lambda hit: (-hit[1], hit[0].source, hit[0].position)):
-        distinct.setdefault(passage.id, (passage, float(score)))
+        distinct.setdefault((passage.id, passage.source if copies else ""), (passage, float(score)))
     return list(distinct.values())

@@ -25,7 +25,7 @@ class KnowledgeBaseRetriever(BaseRetriever):
                 id=hit.id,
                 metadata={"source": hit.source, "page": hit.page, "headings": list(hit.headings), "score": score},
             )
-            for hit, score in self.library.scored(query, self.k if k is None else k)
+            for hit, score in self.library.scored(query, self.k if k is None else k, copies=True)
         ]
 
 

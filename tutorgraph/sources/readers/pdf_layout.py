@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from tutorgraph.sources.cutting import section_kind
 from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN
 from tutorgraph.sources.readers.pdf_lines import Line
 from tutorgraph.sources.readers.pdf_scripts import UP
+from tutorgraph.sources.sections import section_kind
 
 CAPTION = re.compile(
     r"(?:(Figure|Fig\.|Abbildung|图)|Table|Tabelle|Algorithm|表)\s*[A-Z]?\d+(?:[.-]\d+)*(?:[:：|]|\.?\s+(?![a-z(]))"

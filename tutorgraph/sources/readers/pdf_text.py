@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 
-from tutorgraph.sources.cutting import section_kind
 from tutorgraph.sources.parts import Part
 from tutorgraph.sources.readers.inline import fenced, finished, literal, pipe_table, tidy
 from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN
 from tutorgraph.sources.readers.pdf_layout import CAPTION, FOOTNOTE_MARK, ITEM, NUMBERED, Block, has_ended, words
 from tutorgraph.sources.readers.pdf_lines import Line
 from tutorgraph.sources.readers.pdf_scripts import DOWN, TERM, UP, written
+from tutorgraph.sources.sections import section_kind
 
 BREAK = re.compile(rf"(?:{BREAK_HYPHEN}\n?|-\n)(?=([^\W\d_]+))")
 JOINING_PREFIXES = {"self", "well", "non", "semi", "cross", "high", "low", "two", "three", "one", "so", "real", "ill"}

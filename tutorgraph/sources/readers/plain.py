@@ -5,11 +5,12 @@ import io
 import re
 from collections import Counter
 
-from tutorgraph.sources.cutting import section_kind, size
+from tutorgraph.sources.cutting import size
 from tutorgraph.sources.decoding import decode
 from tutorgraph.sources.limits import MAX_TEXT_BYTES
 from tutorgraph.sources.parts import Draft, Part, Unreadable, Upload
 from tutorgraph.sources.readers.inline import finished, literal, paragraphs, pipe_table
+from tutorgraph.sources.sections import section_kind
 
 ITEM = re.compile(r"\s*(?:[-*•]|(\d{1,3})[.)])\s+")
 MARKED_HEADING = re.compile(r"(?:(#{1,6}) +(.{1,120})|(.{2,120})\n([=-])\4{2,})$", re.MULTILINE)
@@ -25,7 +26,11 @@ def text_of(upload: Upload) -> str:
 
 
 def read_text(upload: Upload) -> Draft:
-    chunks = [chunk for chunk in re.split(r"\n\s*\n|\f", re.sub(r"(?m)[ \t]+$", "", text_of(upload))) if chunk.strip()]
+    chunks = [
+        chunk
+        for chunk in re.split(r"\n\s*\n|\f", "\n".join(line.rstrip(" \t") for line in text_of(upload).split("\n")))
+        if chunk.strip()
+    ]
     chunks = [chunk.strip() for chunk in chunks]
     parts: list[Part] = []
     for place, chunk in enumerate(chunks):
