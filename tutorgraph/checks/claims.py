@@ -26,6 +26,7 @@ QUOTATION = re.compile(r'[“"„「«]([^“”"「」«»]+)[”"“」»]')
 CITING_FIELDS = {"explanation", "back", "text", "caption", "instructions", "answer", "hint", "rows"}
 VERBATIM_FIELDS = {"code", "formula", "expression", "output"}
 ITEMS = {"quiz": ("questions", "explanation"), "flash_cards": ("cards", "back"), "timeline": ("events", "text")}
+REPLACEABLE = ("quiz", "flash_cards")  # their items stand alone, so one can be replaced without the rest
 
 
 class Claim(NamedTuple):

@@ -2,7 +2,7 @@
 
 import json
 
-from tutorgraph.checks.claims import claims_of, with_marks_kept
+from tutorgraph.checks.claims import ITEMS, REPLACEABLE, claims_of, with_marks_kept
 from tutorgraph.checks.prose import check_language, paragraphs, take_heading
 from tutorgraph.errors import BadReply, CallFailed
 from tutorgraph.models.call import Call, Prompt
@@ -30,7 +30,8 @@ async def reopen(state: BlockState, session: Session) -> Update:
     """Makes a finished block a draft again, whose faults are what changed in the sources."""
     progress(state, "block_started")
     material = await material_for(state, session)
-    draft = state.block.model_copy(update={"markdown": as_the_model_wrote(state, material)})
+    text = as_the_model_wrote(state, material)
+    draft = state.block.model_copy(update={"data": json.loads(text)} if state.block.data else {"markdown": text})
     rulings = {}
     for claim in claims_of(draft):
         cited = {passage.id for passage in material.cited(claim.labels)}
@@ -40,8 +41,11 @@ async def reopen(state: BlockState, session: Session) -> Update:
             kept = Ruling(verdict=old[0].verdict, quotes=quotes, doubtful=old[0].doubtful, reason=reason)
             rulings[key_of(claim, material)] = kept
     faults = claim_faults(draft, rulings, material)
-    if labels := [label for label, passage in material.passages.items() if passage.id in state.rework.changed]:
+    labels = [label for label, passage in material.passages.items() if passage.id in state.rework.changed]
+    if labels and not draft.data:
         faults.append(Fault(message=session.phrase("changed", labels=", ".join(labels))))
+    if labels and draft.type != "section":  # it needs only what it cites, and what is new
+        material = material.only([*state.rework.changed, *(found.passage for found in state.rework.citations)])
     return {
         "draft": draft.plain(),
         "shown": [passage.id for passage in material.passages.values()],
@@ -55,6 +59,8 @@ async def repair(state: BlockState, session: Session) -> Update:
     material = (await material_for(state, session)).only(state.shown)
     faults = "\n".join(f"- {fault.message}" for fault in state.faults)
     try:
+        if state.draft.type in REPLACEABLE and all(fault.where for fault in state.faults):
+            return await replace_items(state, session, material, faults)
         if state.draft.data:
             text = json.dumps(state.draft.data, ensure_ascii=False)
             return await ask_for_block(state, session, material, session.phrase("redo", text=text, faults=faults))
@@ -63,6 +69,25 @@ async def repair(state: BlockState, session: Session) -> Update:
         warn(f"A {state.block.type} in '{state.plan.title}' could not be repaired ({str(failure).rstrip('.')}).")
         return {}
     return {"draft": state.draft.model_copy(update={"markdown": markdown}).plain()}
+
+
+async def replace_items(state: BlockState, session: Session, material: Material, faults: str) -> Update:
+    """The sound questions or cards stay as they are, and so do readers' answers to them."""
+    assert state.draft and state.draft.data
+    name, field = ITEMS[state.draft.type]
+    items, places = state.draft.data[name], {fault.where for fault in state.faults}
+    kept = [item for item in items if item[field] not in places]
+    staying = " / ".join(item.get("question") or item["front"] for item in kept)
+    fewer = state.model_copy(update={"block": state.block.model_copy(update={"count": len(items) - len(kept)})})
+    update = await ask_for_block(fewer, session, material, session.phrase("replace", staying=staying, faults=faults))
+    taken = {(item.get("question") or item["front"]).casefold() for item in kept}
+    new = (
+        item
+        for item in update["draft"]["data"][name]
+        if (item.get("question") or item["front"]).casefold() not in taken
+    )
+    merged = [found for item in items if (found := item if item in kept else next(new, None))]
+    return {"draft": state.draft.model_copy(update={"data": {name: merged}}).plain()}
 
 
 async def mend_prose(state: BlockState, session: Session, material: Material, faults: str) -> str:

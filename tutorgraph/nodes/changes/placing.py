@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from tutorgraph.checks.claims import REPLACEABLE
 from tutorgraph.extractive.chapters import plan_blocks
 from tutorgraph.extractive.similarity import cosine, term_counts, vectors
 from tutorgraph.nodes.changes.differences import Differences
@@ -86,7 +87,10 @@ class Placing:
             return False
         block.evidence = [passage.id for passage in passages]
         mend = (
-            block.origin == "model" and block.type in PROSE and block.status == "ready" and len(lost) <= len(marks) / 2
+            block.origin == "model"
+            and block.type in (*PROSE, *REPLACEABLE)
+            and block.status == "ready"
+            and len(lost) <= len(marks) / 2
         )
         changed = [key for key in block.evidence if key not in old]
         self.reworks[block.id] = reopened(block, self.document, mend=mend, changed=changed)

@@ -6,6 +6,7 @@ untitled: Begin with a line "## " and a heading that names its subject.
 attempt: This is attempt $number. An earlier one could not be used.
 instruction: "Here is its present text:\n$text\n\nWrite it again in full, changing what this asks for and keeping the rest, even if the length changes: $instruction"
 redo: "Here is your draft:\n$text\n\nGive it again in full, with these faults mended:\n$faults"
+replace: "They take the place of items that had these faults:\n$faults\nThese other items stay, so do not repeat them: $staying"
 changed: The sources have changed. These passages are new or edited, so bring the draft into line with them, adding what belongs here, and drop what they contradict - $labels
 thin: The evidence is thin, so write only what it supports.
 last_round: You may ask nothing more now.

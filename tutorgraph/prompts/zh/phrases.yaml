@@ -6,6 +6,7 @@ untitled: 第一行写“## ”和一个点明主题的标题。
 attempt: 这是第 $number 次尝试，之前的结果无法使用。
 instruction: "它现在的内容是：\n$text\n\n请完整重写，按下面的要求修改（篇幅可以随之改变），其余保持不变：$instruction"
 redo: "你的草稿是：\n$text\n\n请修正以下问题，再完整地给出一遍：\n$faults"
+replace: "它们用来替换有以下问题的条目：\n$faults\n其余条目保留，不要与之重复：$staying"
 changed: 资料有了变化。以下片段是新增或改动过的，请使草稿与之一致，补入属于本节的内容，删去与之矛盾的内容：$labels
 thin: 证据较少，只写证据能够支持的内容。
 last_round: 现在不能再提问了。
