@@ -31,7 +31,8 @@ SECTION = re.compile(
 )
 CITED_WORK = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|\bdoi\b|\bISBN\b", re.IGNORECASE)
 LISTED_WORK = re.compile(
-    r"(?:- |\d+\. |\[\d+\] )?(?:[A-Z][\w'’-]+, (?:[A-Z]\.|[A-Z]\w+(?: [A-Z]\.)?(?: \(|[.;]))|(?:[A-Z]\. ?)+[A-Z]\w+(?:[,.]| and))"
+    r"(?:- |\d+\. |\[\d+\] )?(?:[A-Z][\w'’-]+, (?:[A-Z]\.|[A-Z]\w+(?: [A-Z]\.)?(?: \(|[.;]))"
+    r"|(?:[A-Z]\. ?)+[A-Z]\w+(?:[,.]| and))"
     r".{0,300}?\b(?:1[5-9]|20)\d\d\b.{0,300}"
 )
 GLOSSARY_ENTRY = re.compile(r"(?:- )?(?:\*\*(.{1,80}?)[:：]?\*\*\s*[:：–—-]?|([^:：*]{1,60})[:：])\s*(.+)")
@@ -45,6 +46,7 @@ def section_kind(heading: str) -> str | None:
 def sections(parts: list[Part]) -> Iterator[tuple[tuple[str, ...], list[Part]]]:
     """Each run of evidence with the headings above it."""
     parts = with_bare_headings(parts)
+    outline = all(part.level for part in parts)
     starts = [0, *(place for place, part in enumerate(parts) if part.level), len(parts)]
     above: list[tuple[Part, str | None]] = []
     for number, (start, end) in enumerate(pairwise(starts)):
@@ -65,13 +67,10 @@ def sections(parts: list[Part]) -> Iterator[tuple[tuple[str, ...], list[Part]]]:
         elif "definition" in kinds:
             body = [entry for part in body for entry in glossary_entries(part)]
         after = parts[end] if end < len(parts) else Part("")
-        if (
-            number
-            and (after.level <= heading.level or after.page != heading.page)
-            and not kinds
-            and not any(part.text for part in body)
-        ):
-            body = [Part(above[-1][0].text, page=above[-1][0].page), *body]  # all that a title slide says
+        bare = number and not kinds and not any(part.text for part in parts[start + 1 : end])
+        # On a title slide, or in an outline, the headings are all that is said.
+        if bare and (outline or (heading.page and (after.level <= heading.level or after.page != heading.page))):
+            body = [Part(heading.text, page=heading.page), *body]
         yield tuple(part.text for part, _ in above), body
 
 

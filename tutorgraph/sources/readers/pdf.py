@@ -12,8 +12,9 @@ from tutorgraph.sources.parts import Draft, Part, Unreadable, Upload
 from tutorgraph.sources.readers import ocr
 from tutorgraph.sources.readers.inline import finished, literal
 from tutorgraph.sources.readers.metadata import DOI, described
-from tutorgraph.sources.readers.pdf_layout import body_size, page_blocks, without_running_heads
+from tutorgraph.sources.readers.pdf_layout import body_size, page_blocks
 from tutorgraph.sources.readers.pdf_lines import Line, page_lines
+from tutorgraph.sources.readers.pdf_margins import without_running_heads
 from tutorgraph.sources.readers.pdf_text import Spelling, block_parts, flowed, title_page
 
 OCR_REMEDY = 'install the OCR extra (pip install ".[ocr]" in the tutorgraph folder)'

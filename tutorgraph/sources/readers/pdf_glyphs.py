@@ -3,12 +3,15 @@
 import ctypes
 import math
 import re
+import unicodedata
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 BREAK_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
+FILLER = "\u200b"
+SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\U0001d400-\U0001d7ff]")
 UNNAMED_GLYPH = re.compile(f"{BREAK_HYPHEN}(?<=[a-z ].)(?=[a-z])")
 
 
@@ -26,6 +29,12 @@ def font_named(written: bytes) -> Font:
     mono = re.search("mono(?!type)|monl|courier|consol|cmtt|menlo|sftt", name)
     italic = re.search("(?<!math)ital|oblique|cmti|sfti|-it$", name)
     return Font(name, bool(bold), bool(mono), bool(italic))
+
+
+def one_letter(match: re.Match[str]) -> str:
+    """A mathematical letter such as 𝑥 as the plain one. PDFium may count it twice, so it must keep its length."""
+    letter = match[0].encode("utf-16-le", "surrogatepass").decode("utf-16-le")
+    return unicodedata.normalize("NFKC", letter)[0].ljust(len(match[0]), FILLER)
 
 
 def unchecked(function: Any) -> Any:
@@ -54,6 +63,7 @@ class Glyphs:
             get_code = unchecked(raw.FPDFText_GetUnicode)
             codes = [get_code(textpage, index) for index in range(count)]
             self.text = "".join([BREAK_HYPHEN if code == 2 else chr(min(code, 0x10FFFF)) for code in codes])
+        self.text = SURROGATES.sub(one_letter, self.text)
         self.text = UNNAMED_GLYPH.sub(self.ligature, self.text)
         # Some programs set all type at one size, and scale it.
         samples = range(0, count, count // 9 + 1)

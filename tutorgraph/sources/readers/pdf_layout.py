@@ -58,40 +58,6 @@ def body_size(pages: list[list[Line]]) -> float:
     return max(sizes, key=sizes.__getitem__, default=10)
 
 
-def without_running_heads(pages: list[list[Line]], body: float) -> list[list[Line]]:
-    """A line at the top or foot of a page goes if it is a page number, or recurs there on other pages."""
-
-    def key(line: Line) -> tuple[str, int]:
-        # Long lines that differ only in their numbers are content, such as the rows of a table.
-        return re.sub(r"^\d+|\d+$|(?i:page )\d+|第 ?\d+ ?页|\d+ ?/ ?\d+", "", line.text), round(line.y / 4)
-
-    margins = [outermost(lines) for lines in pages]
-    counts = Counter(found for lines in margins for found in {key(line) for line in lines})
-    enough = 2 if len(pages) < 5 else 3
-    kept = []
-    for lines, margin in zip(pages, margins, strict=True):
-        gone = {
-            id(line)
-            for line in margin
-            if re.fullmatch(r"(?i)[-–—\s]*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–—\s]*", line.text)
-            or (line.size < 0.95 * body and len(line.cells) == 2 and any(cell.text.isdecimal() for cell in line.cells))
-            or (counts[key(line)] >= enough and line.size < 1.15 * body and len(lines) > len(margin))
-        }
-        kept.append([line for line in lines if id(line) not in gone])
-    return kept
-
-
-def outermost(lines: list[Line]) -> list[Line]:
-    """Up to two rows at either end of the page, if a gap sets them apart."""
-    found = []
-    for side in (1, -1):
-        ordered = sorted(lines, key=lambda line: side * line.y)[:5]
-        apart = [n for n in range(1, len(ordered)) if abs(ordered[n].y - ordered[n - 1].y) > 1.6 * ordered[n].size]
-        near = [n for n in apart if abs(ordered[n - 1].y - ordered[0].y) < 2.6 * ordered[0].size]
-        found += ordered[: max(near, default=0)]
-    return list({id(line): line for line in found}.values())
-
-
 def in_columns(lines: list[Line]) -> list[Line]:
     """Some programs draw two columns a row at a time."""
     gutters = Counter(
@@ -139,7 +105,7 @@ def page_blocks(lines: list[Line], page: int, body: float) -> list[Block]:
 def in_same_box(last: Line, line: Line) -> bool:
     step = (last.y - line.y) / (max(last.size, line.size) or 1)
     return -2 < step < 2 or (
-        bool(re.match(r"\d+:? |end\b|return\b", line.text)) and not line.text.isupper() and 0 < step < 4
+        bool(re.match(rf"(?:{UP}?\d)+:? |end\b|return\b", line.text)) and not line.text.isupper() and 0 < step < 4
     )
 
 
@@ -171,7 +137,8 @@ def starts_block(block: list[Line], line: Line, near: list[Line], leading: float
     if last.bold and line.bold:
         return bool(NUMBERED.match(line.text))
     indented = line.left - last.left > 0.8 * line.size and not (len(block) == 1 and ITEM.match(last.text))
-    return (fitted or indented) and has_ended(last)
+    far_short = abs(line.left - last.left) < 1 and line.right - last.right > 12 * line.size
+    return far_short or ((fitted or indented) and has_ended(last))
 
 
 def role(block: Block, lines: list[Line], body: float) -> str:

@@ -35,18 +35,20 @@ def page_lines(textpage: object, rotation: int) -> list[Line]:
     for start, end in upright:
         left, y = glyphs.origin(start)
         line = lines[-1] if lines else None
-        if line and line.text[-1:] != BREAK_HYPHEN and continues(line, left, y):
+        if line and line.text[-1:] != BREAK_HYPHEN and continues(line, left, y, end - start):
             extend(line, glyphs, start, end, left, y)
         else:
             lines.append(new_line(glyphs, start, end, left, y))
     return [line for line in lines if line.text.strip()]
 
 
-def continues(line: Line, left: float, y: float) -> bool:
+def continues(line: Line, left: float, y: float, length: int) -> bool:
     """PDFium starts a new line at many an index, and in a fraction."""
     rise = abs(y - line.y) / (line.size or 1)
     if rise < 0.65:
         return left > line.left - line.size and left - line.right < 30 * line.size
+    if line.mono or (rise > 0.95 and (length > 25 or line.text.endswith((".", ":")))):
+        return False
     return rise < 1.6 and line.left + line.size < left and -4 * line.size < left - line.right < 1.2 * line.size
 
 
@@ -77,7 +79,8 @@ def new_line(glyphs: Glyphs, start: int, end: int, left: float, y: float) -> Lin
 
 def cells(glyphs: Glyphs, start: int, end: int, line: Line) -> list[Line]:
     cuts = [start + gap.end() for gap in re.finditer(" +", glyphs.text[start:end])]
-    wide = [cut for cut in cuts if glyphs.edges(cut)[0] - glyphs.edges(cut - 2)[1] > 1.1 * line.size]
+    narrowest = line.size * (0.8 if len(cuts) < 5 else 1.1)  # the spaces of a full, justified line can be wide too
+    wide = [cut for cut in cuts if glyphs.edges(cut)[0] - glyphs.edges(cut - 2)[1] > narrowest]
     spans = [(first, stop - (stop != end)) for first, stop in zip([start, *wide], [*wide, end], strict=True)]
     return [
         Line(spelled(glyphs, a, b, line.size, line.y), glyphs.edges(a)[0], glyphs.edges(b - 1)[1], line.y, line.size)
@@ -89,7 +92,8 @@ def extend(line: Line, glyphs: Glyphs, start: int, end: int, left: float, y: flo
     size, right = glyphs.size(start), glyphs.edges(end - 1)[1]
     if size > 1.15 * line.size and len(line.text) < 4:  # the line began with a footnote's mark or an index
         line.size, line.y = round(size, 1), y
-    text = spelled(glyphs, start, end, line.size, line.y)
+    # A numerator or denominator has a baseline of its own; an index does not.
+    text = spelled(glyphs, start, end, line.size, y if size > 0.85 * line.size else line.y)
     gap = (left - line.right) / (line.size or 1)
     if gap > 1.5 and abs(y - line.y) < 1:
         first = line.cells or [Line(line.text, line.left, line.right, line.y, line.size)]

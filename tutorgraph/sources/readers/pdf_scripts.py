@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from tutorgraph.sources.readers.inline import LOWERED, RAISED, formula, hidden
-from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN, Glyphs
+from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN, FILLER, Glyphs
 
 UP, DOWN = "\ue00a", "\ue00b"  # before each character of an exponent or an index
 # TeX's fonts often come without a table to Unicode, and then give these codes.
@@ -26,7 +26,7 @@ BEFORE_TERM = re.compile(r" (?:[Aa]n?|[Tt]he|as|is|are|called|termed)(?= [a-z]{3
 TERM_WORD = re.compile(r"[\w-]+|[^\s\w]")
 SCRIPTED = re.compile(f"((?<![A-Za-z])[A-Za-z]{{1,3}}|[α-ωµΓ-Ω∑∏∫∪∩])?((?:[{UP}{DOWN}].)+)")
 RUN = re.compile(f"(?:{UP}.)+|(?:{DOWN}.)+")
-LOOSE_SPACE = re.compile(r" (?<=[^\s.] )(?=[,;)\]}⟩]|\.(?:\s|$))| (?<=[(⟨] )")
+LOOSE_SPACE = re.compile(r" (?<=[^\s.] )(?=[,;)\]}⟩]|\.(?:\s|$))| (?<=[(⟨，。：；、] )")
 FIT_FOR_LATEX = re.compile(r"[A-Za-z0-9α-ω=+−∈]+")
 RAISED_LETTERS = RAISED | dict(zip("abcdjklmprstuxyKMNT", "ᵃᵇᶜᵈʲᵏˡᵐᵖʳˢᵗᵘˣʸᴷᴹᴺᵀ", strict=True))
 
@@ -111,6 +111,7 @@ def written(text: str, *, in_code: bool = False) -> str:
             return base + flat
         return formula(base + "".join(f"{'^' if side == UP else '_'}{{{signs}}}" for side, signs in runs))
 
+    text = re.sub(f"[{FILLER}\uf8e5-\uf8fe]", "", text)  # the range holds the pieces of tall brackets
     if UP in text or DOWN in text:
         text = SCRIPTED.sub(script, text).replace(UP, "").replace(DOWN, "")
         # Formulas that touch would read as `$$`, and a digit after one would make it a price.
