@@ -14,10 +14,11 @@ from pathlib import Path
 from urllib.request import urlopen
 
 
-def options(description: str) -> argparse.ArgumentParser:
+def options(description: str, needs_meter: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=lambda text: Path(text).resolve(), required=True, help="holds corpora/")
-    parser.add_argument("--meter", type=Path, required=True, help="the provider meter, meter.py")
+    if needs_meter:
+        parser.add_argument("--meter", type=Path, required=True, help="the provider meter, meter.py")
     return parser
 
 

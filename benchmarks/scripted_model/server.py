@@ -21,7 +21,7 @@ class Refusal:
 
 def usual_reply(request: Request) -> str | dict:
     answer = getattr(planning, request.task, None) or getattr(writing, request.task, None)
-    return answer(request) if answer else {"status": "ready"} if request.task == "doctor_json" else "OK, ready."
+    return answer(request) if answer else {"status": "ready"} if "doctor_json" in request.text else "OK, ready."
 
 
 def as_text(reply: str | dict) -> str:

@@ -2,7 +2,7 @@
 
 from langgraph.graph import END, START, StateGraph
 
-from tutorgraph.graphs.wiring import Graph, Wiring
+from tutorgraph.graphs.wiring import Graph, Wiring, branch
 from tutorgraph.nodes.block.checking import check
 from tutorgraph.nodes.block.drafting import draft, extract
 from tutorgraph.nodes.block.mending import reopen, repair
@@ -25,11 +25,9 @@ def after_check(state: BlockState) -> str:
 def block_graph(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(BlockState, input_schema=BlockJob, output_schema=BlockResult)
     wiring.add(graph, extract, draft, reopen, check, repair, settle)
-    graph.add_conditional_edges(
-        START, how_to_write, {"write": "draft", "sources changed": "reopen", "no model": "extract"}
-    )
-    graph.add_conditional_edges("draft", after_draft, {"drafted": "check", "failed": "settle"})
-    graph.add_conditional_edges("check", after_check, {"sound": "settle", "faults": "repair", "still faulty": "settle"})
+    branch(graph, START, how_to_write, {"write": "draft", "sources changed": "reopen", "no model": "extract"})
+    branch(graph, "draft", after_draft, {"drafted": "check", "failed": "settle"})
+    branch(graph, "check", after_check, {"sound": "settle", "faults": "repair", "still faulty": "settle"})
     graph.add_edge("reopen", "repair")
     graph.add_edge("repair", "check")
     graph.add_edge("settle", END)

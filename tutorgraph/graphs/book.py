@@ -4,7 +4,7 @@ from langgraph.graph import END, START, StateGraph
 
 from tutorgraph.graphs.changes import add_changes, by_task
 from tutorgraph.graphs.chapter import chapter_graph
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring
+from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.nodes.book.exploring import default_queries, design_queries, search, sum_up
 from tutorgraph.nodes.book.laying_out import adopt_spine, overview, share_passages, translate_chapters
 from tutorgraph.nodes.book.proposing import begin, confirm_proposal, derive_proposal, propose
@@ -56,34 +56,35 @@ def build_book(wiring: Wiring) -> Graph:
     wiring.add(graph, overview, translate_chapters, share_passages)
     graph.add_node("chapter", chapter_graph(wiring).compile())
     wiring.add(graph, finish, cancel, last=True)
-    branch = graph.add_conditional_edges
 
     graph.add_edge(START, "begin")
     changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
-    branch("begin", by_task, {"new or update": "index", **changes})
-    branch("index", after_index, {"plan": "propose", "spine given": "adopt_spine", "update": "compare"})
-    branch("propose", after_propose, {"proposed": "confirm_proposal", "fallback": "derive_proposal"})
+    branch(graph, "begin", by_task, {"new or update": "index", **changes})
+    branch(graph, "index", after_index, {"plan": "propose", "spine given": "adopt_spine", "update": "compare"})
+    branch(graph, "propose", after_propose, {"proposed": "confirm_proposal", "fallback": "derive_proposal"})
     graph.add_edge("derive_proposal", "confirm_proposal")
     onward: Routes = {"accept": "design_queries", "edit": "design_queries"}
-    branch("confirm_proposal", by_answer, {**onward, "feedback": "propose", "cancel": "cancel"})
+    branch(graph, "confirm_proposal", by_answer, {**onward, "feedback": "propose", "cancel": "cancel"})
 
-    branch("design_queries", after_design, {"designed": "search", "fallback": "default_queries"})
+    branch(graph, "design_queries", after_design, {"designed": "search", "fallback": "default_queries"})
     graph.add_edge("default_queries", "search")
-    branch("search", after_search, {"found": "sum_up", "nothing found": "draft_spine"})
+    branch(graph, "search", after_search, {"found": "sum_up", "nothing found": "draft_spine"})
     graph.add_edge("sum_up", "draft_spine")
 
-    branch("draft_spine", after_draft, {"drafted": "critique", "one round": "repair", "fallback": "derive_spine"})
-    branch("derive_spine", after_derive, {"derived": "repair", "no sources": END})
-    branch("critique", after_critique, {"ok": "repair", "issues": "revise_spine"})
-    branch("revise_spine", after_revise, {"again": "critique", "done": "repair"})
+    branch(
+        graph, "draft_spine", after_draft, {"drafted": "critique", "one round": "repair", "fallback": "derive_spine"}
+    )
+    branch(graph, "derive_spine", after_derive, {"derived": "repair", "no sources": END})
+    branch(graph, "critique", after_critique, {"ok": "repair", "issues": "revise_spine"})
+    branch(graph, "revise_spine", after_revise, {"again": "critique", "done": "repair"})
     graph.add_edge("repair", "confirm_spine")
     onward = {"accept": "overview", "edit": "overview"}
-    branch("confirm_spine", by_answer, {**onward, "feedback": "revise_spine", "cancel": "cancel"})
+    branch(graph, "confirm_spine", by_answer, {**onward, "feedback": "revise_spine", "cancel": "cancel"})
 
     graph.add_edge("adopt_spine", "overview")
     graph.add_edge("overview", "translate_chapters")
     graph.add_edge("translate_chapters", "share_passages")
-    branch("share_passages", each_chapter, {"each chapter": "chapter", "nothing to write": "finish"})
+    branch(graph, "share_passages", each_chapter, {"each chapter": "chapter", "nothing to write": "finish"})
     graph.add_edge("chapter", "finish")
     graph.add_edge("finish", END)
     graph.add_edge("cancel", END)

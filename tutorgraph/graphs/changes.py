@@ -2,14 +2,14 @@
 
 from langgraph.graph import END
 
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring
+from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.nodes.changes.reopening import reopen_gaps, reopen_part, restore
 from tutorgraph.nodes.changes.updating import compare, confirm_update
 from tutorgraph.nodes.confirming import by_answer
-from tutorgraph.state.threads import AnyThread
+from tutorgraph.state.threads import Thread
 
 
-def by_task(state: AnyThread) -> str:
+def by_task(state: Thread) -> str:
     return state.task.action if state.task and state.task.action != "update" else "new or update"
 
 
@@ -18,7 +18,7 @@ def add_changes(graph: Graph, wiring: Wiring, write: str) -> None:
     wiring.add(graph, restore, last=True)
     graph.add_edge("compare", "confirm_update")
     answers: Routes = {"accept": write, "edit": write, "feedback": "confirm_update", "cancel": "cancel"}
-    graph.add_conditional_edges("confirm_update", by_answer, answers)
+    branch(graph, "confirm_update", by_answer, answers)
     graph.add_edge("reopen_gaps", write)
     graph.add_edge("reopen_part", write)
     graph.add_edge("restore", END)

@@ -4,7 +4,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from tutorgraph.graphs.block import block_graph
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring
+from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.nodes.chapter import deal_passages, each_block, follow_sources, gather_blocks, plan_blocks, use_template
 from tutorgraph.state.jobs import ChapterJob, ChapterResult, ChapterState
 
@@ -26,11 +26,11 @@ def chapter_graph(wiring: Wiring) -> Graph:
     wiring.add(graph, plan_blocks, use_template, follow_sources, deal_passages, gather_blocks)
     graph.add_node("block", block_graph(wiring).compile())
     planners: Routes = {"model's plan": "plan_blocks", "template": "use_template", "no model": "follow_sources"}
-    graph.add_conditional_edges(START, how_to_plan, {**planners, **WRITE})
-    graph.add_conditional_edges("plan_blocks", after_plan, {"planned": "deal_passages", "fallback": "use_template"})
+    branch(graph, START, how_to_plan, {**planners, **WRITE})
+    branch(graph, "plan_blocks", after_plan, {"planned": "deal_passages", "fallback": "use_template"})
     graph.add_edge("use_template", "deal_passages")
-    graph.add_conditional_edges("deal_passages", each_block, WRITE)
-    graph.add_conditional_edges("follow_sources", each_block, WRITE)
+    branch(graph, "deal_passages", each_block, WRITE)
+    branch(graph, "follow_sources", each_block, WRITE)
     graph.add_edge("block", "gather_blocks")
     graph.add_edge("gather_blocks", END)
     return graph

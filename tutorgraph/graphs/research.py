@@ -5,7 +5,7 @@ from langgraph.graph import END, START, StateGraph
 from tutorgraph.graphs.changes import add_changes, by_task
 from tutorgraph.graphs.chapter import chapter_graph
 from tutorgraph.graphs.topic import topic_graph
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring
+from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.nodes.confirming import by_answer
 from tutorgraph.nodes.opening import index
 from tutorgraph.nodes.research.planning import (
@@ -45,28 +45,27 @@ def build_research(wiring: Wiring) -> Graph:
     graph.add_node("chapter", writer)
     graph.add_node("conclusion", writer)
     wiring.add(graph, finish, no_evidence, cancel, last=True)
-    branch = graph.add_conditional_edges
 
     graph.add_edge(START, "begin")
     changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
-    branch("begin", by_task, {"new or update": "index", **changes})
-    branch("index", after_index, {"plan": "rephrase", "outline given": "queue_topics", "update": "compare"})
-    branch("rephrase", after_rephrase, {"clear": "decompose", "unclear": "clarify"})
-    branch("clarify", by_answer, {"feedback": "rephrase", "accept": "decompose", "cancel": "cancel"})
-    branch("decompose", after_decompose, {"decomposed": "confirm_outline", "fallback": "derive_outline"})
+    branch(graph, "begin", by_task, {"new or update": "index", **changes})
+    branch(graph, "index", after_index, {"plan": "rephrase", "outline given": "queue_topics", "update": "compare"})
+    branch(graph, "rephrase", after_rephrase, {"clear": "decompose", "unclear": "clarify"})
+    branch(graph, "clarify", by_answer, {"feedback": "rephrase", "accept": "decompose", "cancel": "cancel"})
+    branch(graph, "decompose", after_decompose, {"decomposed": "confirm_outline", "fallback": "derive_outline"})
     graph.add_edge("derive_outline", "confirm_outline")
     onward: Routes = {"accept": "queue_topics", "edit": "queue_topics"}
-    branch("confirm_outline", by_answer, {**onward, "feedback": "decompose", "cancel": "cancel"})
+    branch(graph, "confirm_outline", by_answer, {**onward, "feedback": "decompose", "cancel": "cancel"})
 
     graph.add_edge("queue_topics", "next_wave")
     graph.add_edge("requeue", "next_wave")
     waves: Routes = {"each topic": "topic", "queue empty": "outline_report", "no evidence": "no_evidence"}
-    branch("next_wave", each_topic, waves)
+    branch(graph, "next_wave", each_topic, waves)
     graph.add_edge("topic", "next_wave")
 
-    branch("outline_report", each_chapter, {"each section": "chapter", "nothing to write": "conclude"})
+    branch(graph, "outline_report", each_chapter, {"each section": "chapter", "nothing to write": "conclude"})
     graph.add_edge("chapter", "conclude")
-    branch("conclude", the_conclusion, {"write": "conclusion", "none to write": "finish"})
+    branch(graph, "conclude", the_conclusion, {"write": "conclusion", "none to write": "finish"})
     graph.add_edge("conclusion", "finish")
     for last in ("finish", "no_evidence", "cancel"):
         graph.add_edge(last, END)

@@ -2,7 +2,7 @@
 
 from langgraph.graph import END, START, StateGraph
 
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring
+from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.nodes.research.topic import append, closing_turn, finish_topic, think, use_tools
 from tutorgraph.state.threads import TopicJob, TopicResult, TopicState
 from tutorgraph.state.topics import preset
@@ -29,13 +29,14 @@ def topic_graph(wiring: Wiring) -> Graph:
     wiring.add(graph, think, use_tools, append, closing_turn, finish_topic)
     onward: Routes = {"again": "think", "last iteration": "closing_turn", "finish": "finish_topic"}
     graph.add_edge(START, "think")
-    graph.add_conditional_edges(
+    branch(
+        graph,
         "think",
         after_think,
         {"tools": "use_tools", "append": "append", "finish": "finish_topic", "failed": "finish_topic"},
     )
-    graph.add_conditional_edges("use_tools", after_tools, {"append": "append", **onward})
-    graph.add_conditional_edges("append", after_append, onward)
+    branch(graph, "use_tools", after_tools, {"append": "append", **onward})
+    branch(graph, "append", after_append, onward)
     graph.add_edge("closing_turn", "finish_topic")
     graph.add_edge("finish_topic", END)
     return graph

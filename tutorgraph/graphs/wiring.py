@@ -105,6 +105,23 @@ class Wiring:
                 await self.leases.pop(key).session.aclose()
 
 
+def branch(graph: Graph, source: str, choose: Callable[[Any], Any], routes: Routes) -> None:
+    graph.add_conditional_edges(source, Choice(choose), routes)
+
+
+class Choice(Runnable[Any, Any]):
+    """An edge's function, run in place. LangGraph would trace it and hand it to a thread, at ten times its cost."""
+
+    def __init__(self, choose: Callable[[Any], Any]) -> None:
+        self.choose, self.name = choose, choose.__name__
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
+        return self.choose(input)
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
+        return self.choose(input)
+
+
 class Step(Runnable[Any, Update]):
     def __init__(self, node: Node, wiring: Wiring, last: bool) -> None:
         self.node, self.wiring, self.last, self.name = node, wiring, last, node.__name__

@@ -1,5 +1,6 @@
 """The steps of one chapter: plan its blocks, give each its passages, and gather them when they are written."""
 
+import asyncio
 from collections import Counter
 
 from langgraph.types import Send
@@ -9,9 +10,8 @@ from tutorgraph.extractive.chapters import plan_blocks as plan_from_sources
 from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.block.material import band
 from tutorgraph.nodes.dealing import deal
-from tutorgraph.nodes.opening import source_language
 from tutorgraph.nodes.publishing import publish_chapter
-from tutorgraph.nodes.session import Session, emit, slowly, warn
+from tutorgraph.nodes.session import Session, emit, warn
 from tutorgraph.prompts.composing import Piece, as_material, language_name
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Chapter
@@ -31,7 +31,7 @@ async def plan_blocks(state: ChapterState, session: Session) -> Update:
     chapter, setting, pool = state.chapter, state.setting, await session.passages(state.pool)
     held = Counter(passage.headings[-1] if passage.headings else passage.text[:80] for passage in pool.values())
     template = TEMPLATES.get(chapter.content_type, TEMPLATES["theory"])
-    language = await slowly(lambda: source_language(session.library))
+    language = await asyncio.to_thread(session.source_language)
     values = {
         "title": setting.title,
         "description": setting.description,

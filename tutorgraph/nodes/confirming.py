@@ -12,7 +12,7 @@ from tutorgraph.state.estimate import Estimate, estimate
 from tutorgraph.state.options import BookRun
 from tutorgraph.state.spine import ChapterPlan
 from tutorgraph.state.templates import template_blocks
-from tutorgraph.state.threads import AnyThread, Thread, Update
+from tutorgraph.state.threads import Thread, Update
 
 NEEDS_MODEL = "Feedback needs a model, so this plan is unchanged. Edit it instead, or name a model."
 
@@ -39,7 +39,7 @@ def waiting(session: Session) -> Update:
     return {"status": "running" if session.run.yes else "waiting"}
 
 
-def by_answer(state: AnyThread) -> str:
+def by_answer(state: Thread) -> str:
     return state.answer
 
 

@@ -3,7 +3,6 @@
 import os
 import re
 import uuid
-from collections import Counter
 from typing import Any
 
 from langchain_core.messages import HumanMessage
@@ -15,7 +14,6 @@ from tutorgraph.nodes.session import Session, phase, warn
 from tutorgraph.prompts.loader import load_prompts
 from tutorgraph.render.publish import check_folder
 from tutorgraph.sources.kb import kb_index, refresh_kb
-from tutorgraph.sources.library import Library
 from tutorgraph.sources.user_files import read_yaml
 from tutorgraph.state.changes import check_change
 from tutorgraph.state.document import load_document
@@ -133,15 +131,7 @@ def index(state: Thread, session: Session) -> Update:
     if (run.sources or run.kb) and not session.library.sources():
         reasons = "; ".join(skipped[:5]) or "there is no document of a known format there, or all are excluded"
         raise InputError(f"No file could be read in {', '.join([*run.sources, *run.kb])}: {reasons}")
-    return {"run": state.run.plain() | {"language": run.language or source_language(session.library) or "en"}}
-
-
-def source_language(library: Library) -> str | None:
-    words: Counter[str] = Counter()
-    for source in library.sources():
-        if source.language:
-            words[source.language] += source.words + 1
-    return words.most_common(1)[0][0] if words else None
+    return {"run": state.run.plain() | {"language": run.language or session.source_language() or "en"}}
 
 
 def some_of(names: list[str]) -> str:

@@ -8,14 +8,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from filelock import FileLock
+
 from tutorgraph.errors import InputError
+from tutorgraph.home import home
 from tutorgraph.nodes.session import Session, warn
 from tutorgraph.render.folder import MANIFEST
 from tutorgraph.render.publish import check_folder, publish
 from tutorgraph.sources.library import Library
 from tutorgraph.state.document import Book, Report, load_document
 from tutorgraph.state.jobs import WrittenChapter
-from tutorgraph.text import slug
+from tutorgraph.text import digest, slug
 
 REST = 4  # between mid-run publishes, wait this many times as long as the last one took
 
@@ -66,7 +69,10 @@ def tie_up(document: Book | Report, library: Library) -> None:
 
 
 def write_out(document: Book | Report, out: Path, changed: Sequence[str] | None = None) -> None:
-    for message in publish(document, out, changed=changed):
+    # Another worker may be writing there: one that lost its lease, or a run that chose the same folder.
+    with FileLock(home() / "locks" / digest(out, length=2)):
+        warnings = publish(document, out, changed=changed)
+    for message in warnings:
         warn(message)
 
 

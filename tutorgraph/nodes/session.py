@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -70,6 +71,8 @@ class Session:
         self.prompts: dict[str, Parts] = {}
         self.gateway: Gateway | None = None
         self.shared: dict[str, Any] = {}  # for steps that run side by side
+        self.fetched: dict[str, Passage] = {}
+        self.language_of_sources: str | None = None
         self.opened: Library | None = None
         self.opening = threading.RLock()
 
@@ -93,7 +96,7 @@ class Session:
         with self.opening:
             if self.opened:
                 self.opened.close()
-                self.opened = None
+            self.opened, self.fetched, self.language_of_sources = None, {}, None
             self.index.parent.mkdir(parents=True, exist_ok=True)
             paths = [environment.source(source) for source in self.run.sources]
             return refresh(
@@ -101,7 +104,20 @@ class Session:
             )
 
     async def passages(self, ids: Iterable[str]) -> dict[str, Passage]:
-        return await asyncio.to_thread(lambda: self.library.get(ids))
+        """Every step of a block asks for the same ones, so they are kept."""
+        wanted = list(ids)
+        if missing := [key for key in wanted if key not in self.fetched]:
+            self.fetched |= await asyncio.to_thread(lambda: self.library.get(missing))
+        return {key: self.fetched[key] for key in wanted if key in self.fetched}
+
+    def source_language(self) -> str | None:
+        """Blocks. The language of most of the sources' words."""
+        if self.language_of_sources is None:
+            words: Counter[str] = Counter()
+            for source in self.library.sources():
+                words.update({source.language: source.words + 1} if source.language else {})
+            self.language_of_sources = max(words, key=words.__getitem__, default=None)
+        return self.language_of_sources
 
     def connect(self) -> "Gateway":
         """Blocks: the model's client takes a second to import, which a run with no model never pays."""

@@ -19,7 +19,7 @@ from tutorgraph.state.document import Book, Chapter, Report, load_document
 from tutorgraph.state.jobs import ChapterJob, Setting, WrittenChapter
 from tutorgraph.state.options import BookRun
 from tutorgraph.state.spine import ConceptGraph
-from tutorgraph.state.threads import AnyThread, Thread, Update, replace_with
+from tutorgraph.state.threads import Thread, Update, replace_with
 from tutorgraph.text import count_words
 
 NEAR = 4  # chapters on each side that a writer is told of; more would make prompts grow with the book
@@ -82,7 +82,7 @@ def awaits_sections(chapter: Chapter, document: Book | Report) -> bool:
     return isinstance(document, Report) and chapter.id == "conclusion"
 
 
-def each_chapter(state: AnyThread) -> list[Send] | str:
+def each_chapter(state: Thread) -> list[Send] | str:
     document = working_document(state)
     wanted = [chapter for chapter in body(document) if not (chapter.finished or awaits_sections(chapter, document))]
     return chapter_jobs(state, document, wanted, "chapter") or "nothing to write"

@@ -153,7 +153,3 @@ class ResearchState(Thread, ResearchOutput, ResearchInput):
     queue: list[TopicBlock] = []
     wave: Annotated[list[Researched], operator.add] = []
     researched: dict[str, Researched] = {}
-
-
-# LangGraph gives an edge's function only the class that its annotation names; given a union, the graph's own state.
-AnyThread = BookState | ResearchState

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from tutorgraph.nodes.book.proposing import brief_of
 from tutorgraph.nodes.finding import file_outlines, retrieve
-from tutorgraph.nodes.opening import source_language
 from tutorgraph.nodes.session import Session, emit, phase, warn
 from tutorgraph.prompts.composing import language_name, passage_piece
 from tutorgraph.prompts.loader import load_prompts
@@ -31,7 +30,7 @@ async def design_queries(state: BookState, session: Session) -> Update:
         await session.has_model() and ((files := await file_outlines(session, 2000)) or session.environment.retrievers)
     ):
         return {}
-    language = await asyncio.to_thread(lambda: source_language(session.library)) or state.run.language
+    language = await asyncio.to_thread(session.source_language) or state.run.language
     count = state.run.max_queries
     values = {"proposal": brief_of(state.proposal), "count": count, "source_language": language_name(language)}
     composer = session.composer("design_queries", values, 300 + 30 * count, files)
@@ -41,7 +40,7 @@ async def design_queries(state: BookState, session: Session) -> Update:
 
 def default_queries(state: BookState, session: Session) -> Update:
     assert state.proposal
-    angles = load_prompts(source_language(session.library) or state.run.language)["phrases"]["default_queries"]
+    angles = load_prompts(session.source_language() or state.run.language)["phrases"]["default_queries"]
     queries = [f"{state.run.about or state.proposal.title} {angle.strip()}" for angle in angles.split(";")]
     return {"exploration": {"queries": queries[: state.run.max_queries]}}
 

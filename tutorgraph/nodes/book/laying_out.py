@@ -12,7 +12,6 @@ from tutorgraph.nodes.book.proposing import proposal_from_sources
 from tutorgraph.nodes.book.spine import as_the_user_ordered
 from tutorgraph.nodes.dealing import chapter_pools, subject_of
 from tutorgraph.nodes.finding import retrieve
-from tutorgraph.nodes.opening import source_language
 from tutorgraph.nodes.publishing import output_folder, write_out
 from tutorgraph.nodes.session import Session, warn
 from tutorgraph.nodes.writing import begin_writing, model_label, with_overview, working_document
@@ -54,7 +53,7 @@ def overview(state: BookState, session: Session) -> Update:
         sources=session.library.sources(),
     )
     with_overview(book)
-    language = source_language(session.library)
+    language = session.source_language()
     if not book.model and language and language != book.language[:2]:
         warn(f"With no model nothing is translated: the text stays in its sources' language ({language}).")
     return {"work": book.plain()}
@@ -72,7 +71,7 @@ def unplanned(state: BookState) -> tuple[Book, list[Chapter], list[str]]:
 async def translate_chapters(state: BookState, session: Session) -> Update:
     """Word search cannot find English passages from a Chinese title."""
     book, chapters, subjects = await asyncio.to_thread(unplanned, state)
-    language = await asyncio.to_thread(lambda: source_language(session.library))
+    language = await asyncio.to_thread(session.source_language)
     planned_in = await asyncio.to_thread(detect_language, " ".join(subjects)) or book.language[:2]
     if not (chapters and book.model and language and language != planned_in):
         return {"queries": {}}

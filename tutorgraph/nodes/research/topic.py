@@ -6,7 +6,6 @@ from itertools import zip_longest
 
 from tutorgraph.errors import BadReply, CallFailed
 from tutorgraph.models.call import Prompt
-from tutorgraph.nodes.opening import source_language
 from tutorgraph.nodes.research.calling import call_tool, search_tools
 from tutorgraph.nodes.session import Session, emit, slowly
 from tutorgraph.prompts.composing import Composer, Piece, as_material, language_name, passage_piece
@@ -37,7 +36,7 @@ async def turn_prompt(name: str, state: TopicState, session: Session) -> Compose
     await session.need_model()
     run, evidence = state.run, so_far(state).evidence
     passages = await session.passages(evidence)
-    language = await asyncio.to_thread(lambda: source_language(session.library))
+    language = await asyncio.to_thread(session.source_language)
     sandbox = await slowly(sandbox_limits) if "code_execution" in run.tools else ""
     needs_translating = "rag" in run.tools and language and language != run.language[:2]
     values = {
