@@ -8,16 +8,18 @@ from typing import Any
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 CJK_CHARACTER = re.compile(f"[{CJK}]")
 WORD = re.compile(rf"[^\W{CJK}]+(?:['’-][^\W{CJK}]+)*")
+SPACED_WORD = re.compile(r"\w+(?:['’-]\w+)*")  # the same, and faster, where there is no CJK
 CHARACTERS_PER_WORD = 1.6  # a Chinese translation has about this many characters for each English word
 DETECTED_LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "sv", "pl", "cs", "tr", "ru", "uk", "ar", "hi", "vi"]
 
 # Code and formulas are matched first, so that a full stop inside them ends nothing.
 SENTENCE_END = re.compile(
-    r"""(?P<atom>`[^`\n]+`|\$\$[^$]+\$\$|\$(?=\S)[^$\n]{1,400}(?<=\S)\$(?!\d)
+    r"""(?=[`$.!?。！？\nA-Zeivc])  # where anything below can start, which spares trying it all at every letter
+    (?:(?P<atom>`[^`\n]+`|\$\$[^$]+\$\$|\$(?=\S)[^$\n]{1,400}(?<=\S)\$(?!\d)
         |\b(?:e\.g|i\.e|et\ al|vs|cf|Fig|Eq|Sec|Dr|Mr|Mrs|Ms|Prof|St|No|[A-Z])\.(?!\s*\[))
       |(?:[.!?]["”’')*_]*(?:\ ?\[[\w^][\w.,;\ -]*\](?!\())*(?=\s+[^\sa-z]|\s*$)
         |[。！？][”’」）]*(?:\*++(?![^\W_]))?(?:\ ?\[[\w^][\w.,;\ -]*\](?!\())*
-        |\n(?=\s*\n|\s*(?:[-*+>|\#]|\d+[.)]\ )))""",
+        |\n(?=\s*\n|\s*(?:[-*+>|\#]|\d+[.)]\ ))))""",
     re.VERBOSE,
 )
 
@@ -40,6 +42,8 @@ def sentences(text: str) -> list[str]:
 
 def count_words(text: str) -> int:
     """Length in English words, or their equivalent."""
+    if not CJK_CHARACTER.search(text):
+        return len(SPACED_WORD.findall(text))
     return len(WORD.findall(text)) + round(len(CJK_CHARACTER.findall(text)) / CHARACTERS_PER_WORD)
 
 
