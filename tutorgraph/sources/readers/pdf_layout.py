@@ -105,7 +105,9 @@ def page_blocks(lines: list[Line], page: int, body: float) -> list[Block]:
 def in_same_box(last: Line, line: Line) -> bool:
     step = (last.y - line.y) / (max(last.size, line.size) or 1)
     return -2 < step < 2 or (
-        bool(re.match(rf"(?:{UP}?\d)+:? |end\b|return\b", line.text)) and not line.text.isupper() and 0 < step < 4
+        bool(re.match(rf"(?:{UP}?\d)+:? |(?i:end|return|input|output|require|data)\b", line.text))
+        and not line.text.isupper()
+        and 0 < step < 4
     )
 
 

@@ -21,6 +21,7 @@ class Line:
     bold: bool = False
     lead: int = 0  # how many characters are bold, in a line that only starts so
     mono: bool = False
+    shift: float = 0  # of the baseline of its latest piece
     cells: list["Line"] = field(default_factory=list)  # if wide gaps divide it
 
 
@@ -93,7 +94,8 @@ def extend(line: Line, glyphs: Glyphs, start: int, end: int, left: float, y: flo
     if size > 1.15 * line.size and len(line.text) < 4:  # the line began with a footnote's mark or an index
         line.size, line.y = round(size, 1), y
     # A numerator or denominator has a baseline of its own; an index does not.
-    text = spelled(glyphs, start, end, line.size, y if size > 0.85 * line.size else line.y)
+    line.shift = y - line.y if size > 0.85 * line.size else line.shift
+    text = spelled(glyphs, start, end, line.size, line.y + line.shift)
     gap = (left - line.right) / (line.size or 1)
     if gap > 1.5 and abs(y - line.y) < 1:
         first = line.cells or [Line(line.text, line.left, line.right, line.y, line.size)]
