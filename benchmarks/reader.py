@@ -92,8 +92,10 @@ def main() -> None:
     print(f"{chapters} chapters, {paragraphs * WORDS:,} words, {paragraphs * FORMULAS:,} formulas")
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder)
-        print(f"publish all: {seconds(partial(publish, book, out)):.2f} s")
-        print(f"publish one more chapter: {seconds(partial(publish, book, out, changed=['ch0'])):.2f} s")
+        for name, changed in (("all", None), ("one more chapter", ["ch0"])):
+            start = time.process_time()
+            elapsed = seconds(partial(publish, book, out, changed=changed))
+            print(f"publish {name}: {elapsed:.2f} s ({time.process_time() - start:.2f} s of CPU)")
         time_browser(out, f"chapter-{chapters}.html")
 
 

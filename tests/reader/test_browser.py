@@ -1,4 +1,7 @@
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 
@@ -118,6 +121,20 @@ def test_a_finished_page_learns_that_other_chapters_have_arrived(visit, shelf):
     publish(english_book(), shelf / "running", changed=["damping"])
     page.reload()
     expect(page.locator(".contents .badge")).to_have_count(0)
+
+
+def test_the_same_files_work_from_a_web_host(browser, shelf):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=shelf)) as server:
+        Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        with browser.new_page() as page:
+            troubles = []
+            page.on("console", troubles.append)
+            page.goto(f"http://127.0.0.1:{server.server_port}/{CHAPTER}")
+            page.keyboard.press("/")
+            page.keyboard.insert_text("bridge")
+            expect(page.locator(".search strong")).to_have_text(["Driven motion"])
+        server.shutdown()
+    assert troubles == []
 
 
 def test_without_scripts_everything_can_still_be_read(visit):

@@ -64,6 +64,13 @@ def test_the_concept_map_keeps_its_type_size_at_a_hundred_concepts(width):
     assert [one.get("href") for one in elements(drawing, "a")] == ["chapter-2.html"] * 3
 
 
+def test_a_deep_mind_map_fits_a_phone():
+    chain = links(*[(f"Level number {n}", f"Level number {n + 1}") for n in range(5)], ("Level number 0", "Aside"))
+    drawing = figure_svg(Figure(kind="mindmap", caption="c", alt="a", links=chain), width=svg.NARROW)
+    assert len(elements(drawing, "rect")) == 7 and boxes_are_apart_and_inside(drawing)
+    assert int(ElementTree.fromstring(drawing).get("width")) <= svg.NARROW
+
+
 def test_a_chart_says_that_it_is_illustrative_unless_it_is_cited():
     figure = Figure(**DATA["chart"])
     assert "示意数值" in figure_svg(figure, "zh")

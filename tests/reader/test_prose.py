@@ -11,7 +11,7 @@ from tutorgraph.render.formulas import broken_formulas, check_formula
 from tutorgraph.render.labels import FOLDER, label
 from tutorgraph.render.notices import notices
 from tutorgraph.render.overview import overview_chapter
-from tutorgraph.render.parsing import leaves
+from tutorgraph.render.parsing import leaves, parser
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.prose import Prose
 from tutorgraph.render.still import answers_markdown, still_markdown
@@ -42,11 +42,11 @@ def soup(markdown):
     ],
 )
 def test_formulas_are_told_from_money_and_escapes(markdown, formulas):
-    assert [token.content for token in leaves(markdown) if token.tag == "math"] == formulas
+    assert [token.content for token in leaves(parser().parse(markdown)) if token.tag == "math"] == formulas
 
 
 def test_a_citation_after_a_display_formula_is_kept():
-    assert [token.content for token in leaves("$$x$$.[^a]") if token.type == "citation"] == ["a"]
+    assert [token.content for token in leaves(parser().parse("$$x$$.[^a]")) if token.type == "citation"] == ["a"]
 
 
 @pytest.mark.parametrize(

@@ -49,12 +49,23 @@ class Frame:
     def y(self, value: float) -> float:
         return self.bottom - (value - self.low) / (self.high - self.low) * (self.bottom - self.top)
 
+    def turned_labels(self, marks: Iterable[tuple[float, str]], *, two_lines: bool) -> None:
+        """Every bar needs its name, so crowded names are set on end."""
+        top = self.bottom + 8
+        for x, text in marks:
+            words = svg.lettering(text, SMALL)
+            if two_lines and words.width > 90:
+                words = svg.lettering(text, SMALL, words.width * 0.7)
+            turn = f"translate({x:.1f} {top:.1f}) rotate(-90)"
+            self.parts.append(svg.element("g", words.at(0, 0, "end", muted=True), transform=turn))
+            self.bottom = max(self.bottom, top + words.width + 4)
+
     def finish(self, marks: Iterable[tuple[float, svg.Lettering]], x_label: str, note: str, description: str) -> str:
         height = self.bottom
         for x, words in marks:
             inside = min(max(x, words.width / 2), self.width - words.width / 2)
             self.parts.append(words.at(inside, self.bottom + 6 + words.height / 2, muted=True))
-            height = max(height, self.bottom + 10 + words.height)
+            height = max(height, self.bottom + 14 + words.height)
         for line in filter(None, [x_label, note]):
             words = svg.lettering(line, SMALL, self.right - self.left)
             self.parts.append(words.at((self.left + self.right) / 2, height + words.height / 2, muted=True))
@@ -99,8 +110,9 @@ def chart_svg(chart: Chart, description: str, note: str, width: int) -> str:
                 shape = {"x": x + bar * (hue - len(chart.series) / 2), "y": min(y, frame.y(0)), "width": bar * 0.92}
                 frame.parts.append(svg.solid("rect", hue, number_text(value), **shape, height=abs(y - frame.y(0))))
     words = [svg.lettering(text, SMALL, slot - 6) for text in chart.x]
-    if chart.style == "bar" and len(words) <= 12 and max(one.width for one in words) > slot:
-        return frame.finish(staggered(centres, words), chart.x_label, note, description)
+    if chart.style == "bar" and slot > SMALL and max(one.width for one in words) > slot + 4:
+        frame.turned_labels(zip(centres, chart.x, strict=True), two_lines=slot > 3 * SMALL)
+        return frame.finish([], chart.x_label, note, description)
     return frame.finish(spaced(zip(centres, words, strict=True)), chart.x_label, note, description)
 
 
@@ -115,14 +127,6 @@ def positions(chart: Chart) -> list[float]:
     if chart.style == "bar" or not math.isfinite(span) or not all(a < b for a, b in itertools.pairwise(numbers)):
         return even
     return [0.5 + (number - numbers[0]) / span * (len(numbers) - 1) for number in numbers]
-
-
-def staggered(centres: list[float], words: list[svg.Lettering]) -> Iterable[tuple[float, svg.Lettering]]:
-    """Every bar needs its name, so crowded names take turns on several rows."""
-    rows = math.ceil(max(one.width + 4 for one in words) / (centres[1] - centres[0]))
-    depth = max(len(one.lines) for one in words)
-    for index, (x, one) in enumerate(zip(centres, words, strict=True)):
-        yield x, svg.Lettering(("",) * (index % rows * depth) + one.lines, one.size)
 
 
 def spaced(marks: Iterable[tuple[float, svg.Lettering]]) -> Iterable[tuple[float, svg.Lettering]]:

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,7 +12,7 @@ from tutorgraph.render import svg
 from tutorgraph.state.blocks import Link
 
 GRAPHVIZ = threading.Lock()  # the library keeps global state
-MARGIN = 6
+MARGIN, INDENT = 6, 28
 POINTS_PER_INCH = 72
 Size = tuple[float, float]
 
@@ -57,14 +58,40 @@ def mindmap_svg(links: Sequence[Link], description: str, width: int) -> str:
     layout = arrange(boxes, both_sides, notes, "LR", heads=False)
     if layout.width > width * 1.08:
         layout = arrange(boxes, pairs, notes, "LR", heads=False)
+    is_tree = len(branch) == len(names) == len(pairs) + 1
+    if is_tree and layout.width > width * 1.15:
+        return outline_svg(links, names[root], description, width)
     parts = []
     for (points, _, place), (_, end), note in zip(layout.edges, pairs, notes, strict=True):
         (x0, y0), (x1, y1) = points[0], points[-1]
-        if len(pairs) < len(names) and not note:  # in a tree, nothing stands in the way of a plain curve
+        if is_tree and not any(notes):  # in a tree, nothing stands in the way of a plain curve
             points = [(x0, y0), ((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1), (x1, y1)]
         parts.append(svg.coloured_line(svg.curve(points), branch.get(end, 0), 1.6) + note_at(note, place))
     parts += [labelled_box(boxes[index], centre, branch.get(index, 0)) for index, centre in enumerate(layout.centres)]
     return svg.drawing(parts, layout.width, layout.height, description)
+
+
+def outline_svg(links: Sequence[Link], root: str, description: str, width: int) -> str:
+    """A tree that is too wide to spread out runs down the page, indented."""
+    parts, right, bottom = [], 0.0, 0.0
+
+    def add(name: str, text: str, left: float, hue: int, stem: svg.Point | None) -> float:
+        nonlocal right, bottom
+        words = svg.lettering(text, 13, max(width - left - 30, 100), bold=not stem)
+        box_width, height = box_size(words)
+        middle = bottom + MARGIN + height / 2
+        right, bottom = max(right, left + box_width), middle + height / 2
+        if stem:
+            parts.append(svg.coloured_line(svg.polyline([stem, (stem[0], middle), (left, middle)]), hue, 1.6))
+        parts.append(labelled_box(words, (left + box_width / 2, middle), hue))
+        foot = left + INDENT / 2, bottom
+        for number, link in enumerate((link for link in links if link.start == name), 1):
+            child = f"{link.end} ({link.label})" if link.label else link.end
+            foot = foot[0], add(link.end, child, left + INDENT, hue or number, foot)
+        return middle
+
+    add(root, root, MARGIN, 0, None)
+    return svg.drawing(parts, right + MARGIN, bottom + MARGIN, description)
 
 
 def indexed(links: Sequence[Link]) -> tuple[list[str], list[tuple[int, int]]]:
@@ -104,12 +131,21 @@ def arrange(
         lines.append("edge [tailport=e, headport=w]")
     for index, (width, height) in enumerate(map(box_size, boxes)):
         lines.append(f"{index} [width={width / POINTS_PER_INCH:.3f}, height={height / POINTS_PER_INCH:.3f}]")
+    straight = chained(pairs) if heads else set()
     for index, ((start, end), note) in enumerate(zip(pairs, notes, strict=True)):
         size = f'WIDTH="{note.width + 10:.0f}" HEIGHT="{note.height + 4:.0f}"' if note else ""
         blank = f', label=<<TABLE BORDER="0" {size}><TR><TD></TD></TR></TABLE>>' if note else ""
-        weight = 6 if heads and end == start + 1 else 1  # the order of telling is kept straight
+        weight = 6 if (start, end) in straight else 1
         lines.append(f"{start} -> {end} [id={index}, weight={weight}{blank}]")
     return read_layout(run_dot("\n".join([*lines, "}"])))
+
+
+def chained(pairs: list[tuple[int, int]]) -> set[tuple[int, int]]:
+    """The arrows that neither fork nor merge, leaving aside those that loop back to an earlier box."""
+    reached = {end for _, end in pairs}
+    onward = [(start, end) for start, end in pairs if start < end or start not in reached]
+    starts, ends = Counter(start for start, _ in onward), Counter(end for _, end in onward)
+    return {(start, end) for start, end in onward if starts[start] == ends[end] == 1}
 
 
 @lru_cache(maxsize=512)

@@ -8,9 +8,10 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from tutorgraph.render.labels import label
-from tutorgraph.render.plain import plain_text
+from tutorgraph.render.plain import plain_text, text_of
 from tutorgraph.render.prose import Prose, Tokens
 from tutorgraph.render.references import Reference, References
+from tutorgraph.render.still import one_line
 from tutorgraph.state.document import Citation
 from tutorgraph.state.passages import Image, Source
 from tutorgraph.text import slug
@@ -59,8 +60,7 @@ class Page(Prose):
         return self.figures
 
     def renderInline(self, tokens: Tokens, *rest: Any) -> str:
-        words = (token.content or " " * (token.tag == "br") for token in tokens if token.type != "citation")
-        self.parts[-1].text.append("".join(words))
+        self.parts[-1].text.append(text_of(tokens))
         return super().renderInline(tokens, *rest)
 
     def listing(self, code: str, language: str) -> Markup:
@@ -102,10 +102,11 @@ class Page(Prose):
         name = f"{label(self.language, 'citation', number=number)}, {label(self.language, verdict)}"
         return str(MARK.format(verdict, number, citation.id, name, number))
 
-    def by_source(self) -> dict[Source, list[Reference]]:
-        grouped: dict[Source, list[Reference]] = {}
-        for number in sorted(self.cited):
-            grouped.setdefault(self.cited[number].source, []).append(self.cited[number])
+    def by_source(self) -> dict[Source, dict[tuple[str, ...], list[Reference]]]:
+        """The references by source, and within it by place."""
+        grouped: dict[Source, dict[tuple[str, ...], list[Reference]]] = {}
+        for _, one in sorted(self.cited.items()):
+            grouped.setdefault(one.source, {}).setdefault((one.place, *one.cautions), []).append(one)
         return grouped
 
     def evidence(self) -> dict[str, dict[str, object]]:
@@ -117,8 +118,13 @@ class Page(Prose):
             for one in reference.citations
         }
 
-    def search_entries(self) -> list[tuple[str, str, str]]:
-        return [(part.anchor, part.title, " ".join(" ".join(part.text).split())) for part in self.parts]
+    def search_entries(self) -> list[tuple[str, str, str, str]]:
+        """Each part's anchor, title, the section that it lies within, and text."""
+        entries, section = [], ""
+        for part in self.parts:
+            section = part.title if part.level == 2 else section
+            entries.append((part.anchor, part.title, section, one_line(" ".join(part.text))))
+        return entries
 
 
 def shown_verdict(citation: Citation) -> str:

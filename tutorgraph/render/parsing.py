@@ -1,7 +1,7 @@
 """The one Markdown dialect of every output: CommonMark with tables, formulas and citation marks, and no raw HTML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -44,9 +44,9 @@ def parser() -> MarkdownIt:
     return markdown
 
 
-def leaves(markdown: str) -> Iterator[Token]:
+def leaves(tokens: Iterable[Token]) -> Iterator[Token]:
     """Every token in reading order, with inline ones in place of their container."""
-    for token in parser().parse(markdown):
+    for token in tokens:
         yield from token.children or [token]
 
 

@@ -1,7 +1,10 @@
 """Markdown as bare text, for the places that cannot hold markup: drawings, page titles and the search index."""
 
 import re
+from collections.abc import Sequence
 from xml.etree import ElementTree
+
+from markdown_it.token import Token
 
 from tutorgraph.render.formulas import typeset
 from tutorgraph.render.parsing import parser
@@ -15,19 +18,24 @@ UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff\u2061-\u2064\ufffe\uffff]")
 
 def plain_text(markdown: str) -> str:
     """One line, without citation marks. A formula becomes its nearest form in Unicode."""
+    return text_of(parser().parseInline(UNPRINTABLE.sub(" ", markdown))[0].children or [])
+
+
+def text_of(inline: Sequence[Token]) -> str:
     pieces = []
-    for token in parser().parseInline(UNPRINTABLE.sub(" ", markdown))[0].children or []:
+    for token in inline:
         if token.type == "math_inline":
-            pieces.append(formula_text(token.content))
+            pieces.append(formula_text(token.content, token.meta["display"]))
         elif token.type != "citation":
             pieces.append(" " if token.tag == "br" else token.content)
     return " ".join(UNPRINTABLE.sub("", "".join(pieces)).split())
 
 
-def formula_text(latex: str) -> str:
+def formula_text(latex: str, display: bool) -> str:
+    html = typeset(latex, display).html
     try:
-        return linear(ElementTree.fromstring(typeset(latex, False, "mathml").html))
-    except ElementTree.ParseError:
+        return linear(ElementTree.fromstring(html[html.find("<math") : html.rfind("</math>")] + "</math>"))
+    except (ElementTree.ParseError, RecursionError):
         return latex
 
 

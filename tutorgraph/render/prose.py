@@ -14,13 +14,14 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from tutorgraph.render.formulas import typeset
+from tutorgraph.render.formulas import formulas_in, typeset, typeset_all
 from tutorgraph.render.labels import label
 from tutorgraph.render.parsing import parser
 from tutorgraph.text import CJK
 
 WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 UNSPACED_END = re.compile(f"[{CJK}\u3001-\u303f\uff01-\uff65]")
+STOPS = tuple(",.;:?!)，。、；：？！）")
 MAX_HIGHLIGHTED = 20_000
 FORMATTER = HtmlFormatter(nowrap=True)
 Tokens = Sequence[Token]
@@ -41,6 +42,7 @@ class Prose(RendererHTML):
         return self.write(parser().parseInline(markdown))
 
     def write(self, tokens: Tokens) -> Markup:
+        typeset_all(formulas_in(tokens))  # all at once; each is then found remembered
         for token in tokens:
             if token.tag in ("h1", "h2"):  # those levels belong to the chapter and its blocks
                 token.tag = "h3"
@@ -48,7 +50,10 @@ class Prose(RendererHTML):
 
     def text(self, tokens: Tokens, index: int, *_: Any) -> str:
         before_mark = index + 1 < len(tokens) and tokens[index + 1].type == "citation"
-        return str(escape(tokens[index].content.rstrip() if before_mark else tokens[index].content))
+        text = tokens[index].content.rstrip() if before_mark else tokens[index].content
+        if stops_formula(tokens, index):
+            return f'<span class="stop">{text[0]}</span>{escape(text[1:])}'
+        return str(escape(text))
 
     def softbreak(self, tokens: Tokens, index: int, *_: Any) -> str:
         """A wrapped line of Chinese must not gain a space."""
@@ -58,7 +63,8 @@ class Prose(RendererHTML):
         return ""
 
     def math_inline(self, tokens: Tokens, index: int, *_: Any) -> str:
-        return str(self.formula(tokens[index].content, tokens[index].meta.get("display", True)))
+        html = self.formula(tokens[index].content, tokens[index].meta.get("display", True))
+        return f'<span class="stopped">{html}</span>' if stops_formula(tokens, index + 1) else str(html)
 
     math_block = math_inline
 
@@ -99,6 +105,13 @@ class Prose(RendererHTML):
     def image(self, tokens: Tokens, index: int, *_: Any) -> str:
         """Never loaded. A source's pictures come by way of its passages."""
         return str(escape(tokens[index].content))
+
+
+def stops_formula(tokens: Tokens, index: int) -> bool:
+    """Punctuation right after an inline formula, which browsers would let begin a line."""
+    if not 0 < index < len(tokens) or tokens[index - 1].meta.get("display", True):
+        return False
+    return tokens[index].type == "text" and tokens[index].content.startswith(STOPS)
 
 
 @lru_cache(maxsize=64)

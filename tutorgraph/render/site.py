@@ -55,7 +55,8 @@ class Site:
     def __init__(self, document: Book | Report) -> None:
         self.document = document
         self.references = References(document)
-        self.entries = book_entries(document) if isinstance(document, Book) else [Entry("", "index", "report", "")]
+        report = [Entry("report", "index", "report", document.title)]
+        self.entries = book_entries(document) if isinstance(document, Book) else report
         self.assets: set[str] = set()
         self.pictures = self.place_pictures()
 

@@ -58,7 +58,7 @@ retracted: zurückgezogen
 citation: Beleg {number}
 contents: Inhalt
 skip: Zum Text springen
-about: Über diese Ausgabe
+about: Quellen und Prüfung
 start: Lesen beginnen
 resume: Weiterlesen
 previous: Zurück

@@ -69,7 +69,7 @@ citation: Citation {number}
 # The reader
 contents: Contents
 skip: Skip to the text
-about: About this edition
+about: Sources and checks
 start: Start reading
 resume: Continue reading
 previous: Previous

@@ -58,7 +58,7 @@ retracted: retractado
 citation: Cita {number}
 contents: Índice
 skip: Ir al texto
-about: Acerca de esta edición
+about: Fuentes y comprobaciones
 start: Empezar a leer
 resume: Seguir leyendo
 previous: Anterior

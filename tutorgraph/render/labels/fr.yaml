@@ -58,7 +58,7 @@ retracted: rétracté
 citation: Renvoi {number}
 contents: Sommaire
 skip: Aller au texte
-about: À propos de cette édition
+about: Sources et vérifications
 start: Commencer la lecture
 resume: Reprendre la lecture
 previous: Précédent

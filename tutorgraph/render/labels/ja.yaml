@@ -58,7 +58,7 @@ retracted: 撤回済み
 citation: 出典{number}
 contents: 目次
 skip: 本文へ移動
-about: この版について
+about: 資料と検証
 start: 読み始める
 resume: 続きを読む
 previous: 前へ

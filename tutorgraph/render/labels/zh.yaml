@@ -63,7 +63,7 @@ citation: 引注 {number}
 
 contents: 目录
 skip: 跳到正文
-about: 关于本版
+about: 资料与核对
 start: 开始阅读
 resume: 继续阅读
 previous: 上一页

@@ -22,7 +22,11 @@ whenReady(() => {
 
   function place(link) {
     Object.assign(panel.style, { top: "", left: "" });
-    if (getComputedStyle(panel).position === "fixed") return; // a sheet, on a phone
+    if (getComputedStyle(panel).position === "fixed") {
+      // On a phone it is a sheet, and the claim is moved clear of it.
+      scrollBy(0, Math.max(link.getBoundingClientRect().bottom + 16 - panel.getBoundingClientRect().top, 0));
+      return;
+    }
     const [mark, text] = [link, one("main")].map((element) => element.getBoundingClientRect());
     const { offsetWidth: width, offsetHeight: height } = panel;
     const top = mark.bottom + height + 24 < innerHeight ? mark.bottom + 14 : Math.max(mark.top - height - 8, 8);

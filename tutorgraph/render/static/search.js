@@ -6,13 +6,16 @@ const searchable = [];
 
 function addToSearch([position, parts]) {
   const page = BOOK.pages[position];
-  searchable[position] = parts.map(([anchor, title, text]) => ({ page, anchor, title: title || page.title, text }));
+  searchable[position] = parts.map(([anchor, title, section, text]) => ({ page, anchor, title: title || page.title, section, text }));
 }
+
+const ACCENTED = { a: "àáâãäå", c: "ç", e: "èéêë", i: "ìíîï", n: "ñ", o: "òóôõö", u: "ùúûü", y: "ýÿ" };
+const withAccents = (letter) => `[${letter}${ACCENTED[letter.toLowerCase()]}]`;
 
 /** A word matches from its start and whatever its ending, so that "gradients" finds "gradient". */
 function wordPattern(word) {
   const stem = /^[a-z]{5,}$/i.test(word) ? word.replace(/(?<=.{4})(ies|es|s|ing|ed|y)$/i, "") : word;
-  const literal = stem.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const literal = stem.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/[aceinouy]/gi, withAccents);
   const spaced = /^[\p{L}\p{N}]/u.test(word) && !UNSPACED.test(word);
   return spaced ? `(?<![a-z0-9])${literal}\\p{sc=Latin}*` : literal;
 }
@@ -27,7 +30,7 @@ function rank(words) {
       (pattern) => 4 * (part.title.search(pattern) >= 0) + Math.log1p(part.text.match(pattern)?.length ?? 0),
     );
     const together = 4 * phrase.test(part.title) + 2 * phrase.test(part.text);
-    const at = part.text.search(phrase.test(part.text) ? phrase : anyOf(words));
+    const at = part.text.search(phrase.test(part.text) ? phrase : patterns[scores.indexOf(Math.min(...scores))]);
     return { ...part, at, score: scores.every(Boolean) ? scores.reduce((a, b) => a + b, together) : 0 };
   });
   return scored.filter((part) => part.score).sort((a, b) => b.score - a.score);
@@ -42,15 +45,20 @@ function search(query) {
   return { words, hits: words.length ? rank(words) : [] };
 }
 
-function resultItem({ page, anchor, title, text, at }, words) {
-  const reach = UNSPACED.test(text.slice(0, 200)) ? 28 : 64;
+function excerpt(text, at) {
+  const reach = UNSPACED.test(text.slice(0, 200)) ? 26 : 54;
   const start = Math.max(at - reach, 0);
-  const end = start + 3 * reach;
-  const excerpt = text.slice(start, end).replace(start ? /^[a-z]*\s?/i : "", start ? "…" : "");
+  let piece = text.slice(start, start + 3 * reach);
+  if (start) piece = piece.replace(/^\p{sc=Latin}*[\s,.;]*/u, "…");
+  return start + 3 * reach < text.length ? piece.replace(/\s*\p{sc=Latin}*$/u, "…") : piece;
+}
+
+function resultItem({ page, anchor, title, section, text, at }, words) {
   const href = address(page, anchor).replace("#", `?find=${encodeURIComponent(words.join(" "))}#`);
-  const link = make("a", { href }, make("strong", {}, title), make("p", {}, excerpt, end < text.length ? "…" : ""));
+  const link = make("a", { href }, make("strong", {}, title), make("p", {}, excerpt(text, at)));
   markMatches(link, anyOf(words));
-  if (title !== page.title) link.firstChild.after(make("small", {}, page.title));
+  const trail = [BOOK.pages[1] && page.title, section].filter((name) => name && name !== title);
+  link.firstChild.after(make("small", {}, [...new Set(trail)].join(" › ")));
   return make("li", {}, link);
 }
 
