@@ -11,6 +11,7 @@ from tutorgraph.home import run_folder
     [
         (["book", "missing"], "missing"),
         (["book", ""], "path is empty"),
+        (["book", "caf\udce9"], "not valid text"),
         (["book", "notes", "--chapters", "0"], "--chapters"),
         (["book", "notes", "--chapters", "two"], "--chapters"),
         (["book", "notes", "--max-cost", "nan"], "--max-cost"),

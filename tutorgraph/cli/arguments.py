@@ -1,6 +1,7 @@
 """Every command and option. Values are checked where they are used, by the same rules as in Python and Studio."""
 
 import argparse
+import re
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NoReturn
@@ -18,6 +19,9 @@ JSON_HELP = "print one JSON value, and ask nothing"
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
@@ -30,6 +34,8 @@ class Printed(Exception):
 
 
 def parse(words: list[str]) -> argparse.Namespace:
+    for word in words:
+        check_text(word)
     parser = Parser(prog="tutorgraph", description=ABOUT, epilog=EXIT_CODES)
     parser.add_argument("--version", action="store_true", help="print the version")
     parser.add_argument("--json", action="store_true", help=JSON_HELP)
@@ -46,6 +52,13 @@ def parse(words: list[str]) -> argparse.Namespace:
     if arguments.version:
         return printing("tutorgraph " + import_module("importlib.metadata").version("tutorgraph"))
     return arguments if "handler" in arguments else printing(parser.format_help().rstrip(), exit_code=2)
+
+
+def check_text(text: str) -> str:
+    """Python passes on bytes that it cannot decode as half characters, which could be neither stored nor sent."""
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"{text!a} is not valid text in this system's encoding. Retype it, or rename that file.")
+    return text
 
 
 def printing(text: str, exit_code: int = 0) -> argparse.Namespace:

@@ -7,7 +7,7 @@ import textwrap
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, TextIO
+from typing import Any
 
 # What every command returns: its JSON value, the same for people, and the exit code.
 Result = tuple[Any, str, int]
@@ -25,13 +25,9 @@ def one_line(text: str, limit: int = 70) -> str:
     return line if len(line) <= limit else line[: limit - 3] + "..."
 
 
-def write(text: str, stream: TextIO, end: str = "\n") -> None:
-    with suppress(OSError):  # a closed pipe, or a log on a full disk, must not stop a run
-        print(harmless(text), file=stream, end=end, flush=True)
-
-
 def say(message: str, end: str = "\n") -> None:
-    write(message, sys.stderr, end)
+    with suppress(OSError):  # a closed pipe, or a log on a full disk, must not stop a run
+        print(harmless(message), file=sys.stderr, end=end, flush=True)
 
 
 def say_wrapped(text: str) -> None:

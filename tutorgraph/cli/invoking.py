@@ -31,6 +31,8 @@ class ThreadGraph:
         running = self.loop.create_task(self.stream(self.next_input()))
         with on_signal(lambda number: self.loop.call_soon_threadsafe(self.wind_down, number, running)):
             self.loop.run_until_complete(asyncio.wait([running]))
+        if running.cancelled() or running.exception():
+            self.loop.set_exception_handler(lambda *_: None)  # complaints of unclosed clients would bury the cause
         if not running.cancelled():
             running.result()
         state = self.state()

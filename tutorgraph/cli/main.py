@@ -1,5 +1,7 @@
 """The `tutorgraph` command. Each handler imports what it needs, so that the light commands start at once."""
 
+import atexit
+import gc
 import io
 import json
 import os
@@ -9,7 +11,7 @@ from itertools import takewhile
 from typing import NoReturn
 
 from tutorgraph.cli.arguments import parse
-from tutorgraph.cli.console import Result, say, write
+from tutorgraph.cli.console import Result, harmless, say
 from tutorgraph.cli.signals import Stopped, on_signal, stop
 from tutorgraph.errors import InputError, RunFailed, ServiceError
 
@@ -17,6 +19,9 @@ CRASH: Result = ({"status": "failed", "error": "An unexpected error; its traceba
 
 
 def main() -> NoReturn:
+    # Nearly all that a run allocates stays alive, and looking for cycles in it took a seventh of a short run's CPU.
+    gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -28,16 +33,19 @@ def main() -> NoReturn:
             value, text, exit_code = perform(words)
     finally:
         if as_json or text:
-            write(json.dumps(value) if as_json else text, sys.stdout)
+            print_result(json.dumps(value) if as_json else text, exit_code)
     if exit_code > 128:
         os._exit(exit_code)  # all is saved, and a worker thread that is reading a long file would hold us up
+    sys.exit(exit_code)
+
+
+def print_result(text: str, exit_code: int) -> None:
     try:
-        sys.stdout.flush()
+        print(harmless(text), flush=True)
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             say(f"tutorgraph: Cannot write to standard output: {error}")
-        os._exit(exit_code or 1)
-    sys.exit(exit_code)
+        os._exit(exit_code or 1)  # an orderly exit would try to flush it again
 
 
 def perform(words: list[str]) -> Result:

@@ -12,6 +12,7 @@ from tutorgraph.checkpoints.threads import Thread
 from tutorgraph.cli.confirmations import edit_file, how_to_answer
 from tutorgraph.cli.console import Result, say, table
 
+DELIVERED = ("complete", "partial")
 EXIT_CODES = {"complete": 0, "failed": 1, "cancelled": 1, "waiting": 3, "paused": 4, "partial": 5}
 
 
@@ -74,8 +75,11 @@ def next_step(thread: Thread) -> str:
 
 
 def file_to_open(thread: Thread) -> str:
-    page = Path(thread.out_dir or "") / "index.html"
-    return f"Open {page}" if thread.out_dir and page.exists() else ""
+    if thread.out_dir and (page := Path(thread.out_dir) / "index.html").exists():
+        return f"Open {page}"
+    if thread.out_dir and thread.status in DELIVERED:
+        return f"{thread.out_dir} is gone. `tutorgraph export {thread.id} --format html --out DIR` writes it again."
+    return ""
 
 
 def outcome(thread: Thread, said: Collection[str] = (), exit_code: int | None = None) -> Result:
@@ -92,5 +96,4 @@ def outcome(thread: Thread, said: Collection[str] = (), exit_code: int | None = 
     if stages and thread.status != "waiting":
         say(f"\n{usage_table(stages)}")
     say(f"\n{next_step(thread)}")
-    delivered = thread.status in ("complete", "partial")
-    return value, file_to_open(thread) if delivered else "", exit_code or EXIT_CODES[thread.status]
+    return value, file_to_open(thread) if thread.status in DELIVERED else "", exit_code or EXIT_CODES[thread.status]

@@ -11,6 +11,7 @@ from typing import Any
 from tutorgraph.checkpoints.housekeeping import erase
 from tutorgraph.checkpoints.locks import locked
 from tutorgraph.checkpoints.threads import Thread, add_thread
+from tutorgraph.cli.arguments import check_text
 from tutorgraph.cli.console import Result, one_line
 from tutorgraph.cli.runner import run_thread
 from tutorgraph.cli.settings import NAMES, first_settings
@@ -53,13 +54,14 @@ def graph_input(arguments: argparse.Namespace) -> dict[str, Any]:
         source if re.match("https?://", source, re.IGNORECASE) else absolute(source)
         for source in options.get("sources", [])
     ]
-    return options if "out" in options else options | {"out_parent": str(Path.cwd())}
+    return options if "out" in options else options | {"out_parent": absolute(".")}
 
 
 def absolute(path: str) -> str:
     if not path.strip():
         raise InputError("A path is empty. For the working folder, write a full stop.")
-    return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111 - a link keeps its name, an unknown ~ stays
+    # Unlike pathlib's, these leave a link its name, and an unknown ~name as it is.
+    return check_text(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
 
 
 def read_config(text: str | None) -> dict[str, Any]:
