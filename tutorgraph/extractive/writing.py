@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tutorgraph.extractive.citing import Citer
+from tutorgraph.extractive.comparison import comparison_markdown
 from tutorgraph.extractive.definitions import definitions
 from tutorgraph.extractive.events import dated_events
 from tutorgraph.extractive.headings import capital
@@ -46,7 +47,9 @@ def write_block(
 ) -> Written | None:
     job = Job(block, passages, chapter, concepts, language, Citer(block.id))
     done = block.model_copy(update={"status": "ready", "origin": "source", "problem": ""})
-    if block.type in PROSE and passages:
+    if block.role == "comparison_table":
+        done.markdown = comparison_markdown(block.focus, passages, job.citer, language)
+    elif block.type in PROSE and passages:
         done.markdown = section_markdown(block, block.title or chapter.title, passages, job.citer, language)
     elif block.type in WRITERS and (data := WRITERS[block.type](job)):
         done.data = data.plain()

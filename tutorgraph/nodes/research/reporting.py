@@ -90,7 +90,10 @@ def add_sections(report: Report, state: ResearchState, session: Session) -> None
         under = titles.intersection(map(tidy, passage.headings))
         return passage.id in used, bool(under) and topic.title not in under, not under
 
-    rankings = [sorted(some, key=partial(claim, topic)) for topic, some in zip(new, found, strict=True)]
+    rankings = []
+    for topic, own in zip(new, found, strict=True):
+        strays = [passage for some in found for passage in some if topic.title in map(tidy, passage.headings)]
+        rankings.append(sorted(dict.fromkeys([*own, *strays]), key=partial(claim, topic)))
     hands = take_turns(rankings, [SECTION_WORDS[report.mode] * (EVIDENCE_PER_WORD if report.model else 1.3)] * len(new))
     for topic, hand in zip(new, hands, strict=True):
         chapter = topic_section(topic, state.researched[topic.id].finding, hand, report)
@@ -125,7 +128,9 @@ def add_frame(report: Report, session: Session) -> None:
     def frame(name: str, role: str, words: int, count: int) -> Chapter:
         evidence = list(session.library.get(best_of_each(held, count)).values())
         words = min(words, max(60, sum(count_words(passage.text) for passage in evidence)))
-        return section(name, label(report.language, name), role, words, evidence, report)
+        chapter = section(name, label(report.language, name), role, words, evidence, report)
+        chapter.blocks[0].focus = "" if report.model else report.question
+        return chapter
 
     own = {chapter.id for chapter in report.chapters if chapter.blocks[0].origin == "user"}
     closing = (

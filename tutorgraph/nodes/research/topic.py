@@ -20,7 +20,7 @@ from tutorgraph.tools.traces import cut
 
 MAX_CALLS = 4
 PASSAGES_PER_CALL = 5
-PASSAGES_WITHOUT_MODEL = 10  # for the one search that each tool then gets
+PASSAGES_WITHOUT_MODEL = 15  # for the one search that each tool then gets
 
 
 class Closing(Shape):
@@ -64,7 +64,7 @@ async def think(state: TopicState, session: Session) -> Update:
     if not state.turns:
         emit({"event": "topic_started", "topic": state.topic.id, "title": state.topic.title})
     if session.model is None:
-        query = f"{state.topic.title} {state.topic.overview} {state.subject}"[:380]
+        query = f"{state.topic.title} {state.subject}"[:380]
         calls = [ToolCall(tool=tool, query=query) for tool in search_tools(state.run.tools)]
         return {"turn": Turn(calls=calls, finish=True).plain(), "turns": 1}
 
