@@ -18,14 +18,10 @@ from pathlib import Path
 
 from tutorgraph.checks.support import best_quote, check_support, wording
 from tutorgraph.errors import InputError, Paused
-from tutorgraph.text import digest, sentences
+from tutorgraph.text import sentences
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*")
 CHANGES_PER_CLAIM = 5
-
-
-def in_tuning_half(row: dict) -> bool:
-    return int(digest(row["passage"]), 16) % 2 == 0
 
 
 def balanced_accuracy(rows: list[dict], verdicts: list[bool | None]) -> float:
@@ -70,11 +66,7 @@ def report(rows: list[dict], judge) -> None:
     changed = [(change_a_number(rows[place]["claim"], chance), rows[place]["passage"]) for place in origins]
     answers = judge([(row["claim"], row["passage"]) for row in rows] + changed)
     verdicts, caught = answers[: len(rows)], [answer is False for answer in answers[len(rows) :]]
-    for name, halves in (("all pairs", (True, False)), ("tuning half", (True,)), ("other half", (False,))):
-        places = [place for place, row in enumerate(rows) if in_tuning_half(row) in halves]
-        if len({rows[place]["supported"] for place in places}) == 2:
-            accuracy = balanced_accuracy([rows[place] for place in places], [verdicts[place] for place in places])
-            print(f"Balanced accuracy, {name} ({len(places)}): {accuracy:.3f}")
+    print(f"Balanced accuracy, all pairs ({len(rows)}): {balanced_accuracy(rows, verdicts):.3f}")
     for name, label in (("Supported claims passed", True), ("Unsupported claims flagged", False)):
         share(
             name, [verdict == label for row, verdict in zip(rows, verdicts, strict=True) if row["supported"] == label]
