@@ -315,3 +315,15 @@ def test_a_chapter_is_on_disk_before_the_book_is_finished(book, model, tmp_path)
     assert seen[0] == [True, False, False, False]
     assert seen[-1][1]
     assert [event["chapter"] for event in book.named("chapter_ready")] == [chapter["id"] for chapter in book.chapters]
+
+
+def test_the_judge_sees_the_formula_of_a_step_and_the_headings_of_a_cell(chapter, model):
+    steps = [{"text": f"{FALSE} [P1].", "formula": "F = m a^3"}, {"text": "Divide.", "formula": "a = F / m"}]
+    rows = [["", "Moon", "Sun"], ["Pull", "stronger [P1]", "weaker"]]
+    model.script("write_animation", {"caption": "Force", "steps": steps})
+    model.script("write_figure", {"caption": "Pulls", "alt": "A table", "kind": "comparison", "rows": rows})
+    book = chapter("animation", "figure")
+    asked = "".join(request.instructions for request in model.asked("check_claims"))
+    assert "> $$F = m a^3$$" in asked
+    assert "> | Pull: Moon |" in asked
+    assert {f"{FALSE}.", "stronger"} <= {citation["claim"] for citation in book.document["citations"]}

@@ -4,6 +4,7 @@ import pytest
 
 from tutorgraph.checks.claims import claims_of, tidy_marks
 from tutorgraph.checks.prose import paragraphs
+from tutorgraph.nodes.block.judging import sentence_holding
 from tutorgraph.nodes.changes.differences import differences
 from tutorgraph.prompts.loader import built_in, fill, variables, whole_prompt
 from tutorgraph.state.blocks import Block
@@ -90,3 +91,37 @@ def test_an_edit_an_addition_a_rename_and_a_deletion_are_all_noticed():
     assert (found.gone, found.successors, list(found.added)) == ({"b", "f"}, {"b": ["B"]}, ["n"])
     assert (found.renamed, found.new_sources) == ({"old name": "new name"}, ["added"])
     assert "Deleted: deleted" in found.notes
+
+
+@pytest.mark.parametrize(
+    ("written", "tidied"),
+    [
+        (r"$$v = g \quad \text{[P1]}$$", "$$v = g$$[P1]"),
+        ("$$\nv = g. [P1, P2]\n$$", "$$\nv = g.\n$$[P1][P2]"),
+        (r"\[ v = g \tag{[P1]} \]", r"\[ v = g \][P1]"),
+        ("From $5 [P1] to $6 [P2].", "From $5[P1] to $6[P2]."),
+    ],
+)
+def test_a_citation_is_moved_out_of_a_formula(written, tidied):
+    assert tidy_marks(written) == tidied
+
+
+@pytest.mark.parametrize(
+    ("markdown", "context"),
+    [
+        ("| | GRU | LSTM |\n|---|---|---|\n| Gates | 2[P1] | 3[P2] |", "| | GRU | LSTM |"),
+        ("The update is[P1]:\n\n$$\nv = g\n$$\n\nSo it goes.", "$$\nv = g\n$$"),
+        ("Tides rise[P1].\n\n$$v = g$$", ""),
+        ("LSTM有记忆元。它能缓解梯度消失[P1]。", "LSTM有记忆元。"),
+    ],
+)
+def test_a_claim_is_read_with_what_gives_it_its_meaning(markdown, context):
+    assert [claim.context for claim in claims_of(Block(type="text", markdown=markdown))] == [context]
+
+
+def test_a_judge_may_point_to_a_sentence_without_its_markup():
+    sentence = r"每当重置门$\mathbf{R}_t$中的项接近$1$时，我们恢复普通的网络。"
+    passage = f"门有两个。{sentence}计算方法如下：\n\n$$R = x$$\n\n其中没有偏置。"
+    assert sentence_holding("每当重置门R_t中的项接近1时", passage) == sentence
+    assert sentence_holding("计算方法如下", passage) == "计算方法如下：\n\n$$R = x$$"
+    assert sentence_holding("卷积层对输入做运算", passage) is None

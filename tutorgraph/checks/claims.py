@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
+from tutorgraph.state.shape import Json
 from tutorgraph.text import count_words, detect_language, digest, sentence_spans
 
 LABEL = r"(?:P\d+|CIT-\d+-\d+)"
@@ -21,6 +22,13 @@ LOOSE_MARKS = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
+DISPLAY = r"\$\$(?:[^$]|\$(?!\$))+\$\$|\\\[(?:(?!\\\[).)+?\\\]"
+NEXT_FORMULA = re.compile(rf"\s*({DISPLAY})", re.DOTALL)
+ANY_FORMULA = re.compile(rf"{CODE}|{DISPLAY}|\$(?=\S)[^$\n]{{1,400}}(?<=\S)\$(?!\d)", re.DOTALL)
+MARKS_IN_FORMULA = re.compile(
+    rf"(?:\\q?quad|\s){{0,9}}(?:\\(?:text|tag|mathrm)\*?\{{ ?(?:\[{LABEL}\])+\}}|(?:\[{LABEL}\])+(?=\s*(?:\$\$|\\\])$))"
+)
+REFERS_BACK = re.compile(r"(?:It|Its|They|Their|This|These|That|Those|He|She|Both|Such)\b|[它他她这其此该]|[两前后]者")
 QUOTATION = re.compile(r'[“"„「«]([^“”"「」«»]+)[”"“」»]')
 # The fields of a structured block that may cite. An item's field is one claim, read together with its lead.
 CITING_FIELDS = {"explanation", "back", "text", "caption", "instructions", "answer", "hint", "rows"}
@@ -32,6 +40,7 @@ REPLACEABLE = ("quiz", "flash_cards")  # their items stand alone, so one can be 
 class Claim(NamedTuple):
     written: str  # as it stands in the draft, marks and all
     lead: str = ""
+    context: str = ""  # what the judge must read it with: its formula, its table's header, or the sentence before
 
     @property
     def text(self) -> str:
@@ -42,7 +51,7 @@ class Claim(NamedTuple):
         return list(dict.fromkeys(MARK.findall(self.written)))
 
     def key(self, passage_ids: Sequence[str]) -> str:
-        return digest(self.lead, self.text, *sorted(passage_ids))
+        return digest(self.lead + self.context, self.text, *sorted(passage_ids))
 
 
 def tidy_marks(text: str, *, cites: bool = True) -> str:
@@ -54,7 +63,12 @@ def tidy_marks(text: str, *, cites: bool = True) -> str:
         labels = re.findall(LABEL, match["labels"] or UNKNOWN)
         return "".join(f"[{label}]" for label in labels)
 
-    return LOOSE_MARKS.sub(tidy, text)
+    def move_out(formula: re.Match[str]) -> str:
+        inside = "" if formula["code"] else "".join(MARKS_IN_FORMULA.findall(formula[0]))
+        marks = "".join(f"[{label}]" for label in MARK.findall(inside))
+        return MARKS_IN_FORMULA.sub("", formula[0]) + marks if marks else formula[0]
+
+    return ANY_FORMULA.sub(move_out, LOOSE_MARKS.sub(tidy, text))
 
 
 def map_texts(data: Any, change: Callable[[str, str], str], field: str = "") -> Any:
@@ -82,9 +96,32 @@ def without_code(text: str) -> str:
     return re.sub(CODE, lambda match: re.sub(r"[^\n`]", "x", match[0]), text, flags=re.DOTALL)
 
 
-def cited_spans(text: str) -> Iterator[tuple[int, int]]:
-    masked = without_code(text)
-    return (span for span in sentence_spans(masked) if MARK.search(masked, *span))
+def formula_after(text: str, end: int) -> re.Match[str] | None:
+    """The displayed formula that completes the sentence which breaks off here."""
+    return None if text.endswith((".", "。", "$$"), 0, end) else NEXT_FORMULA.match(text, end)
+
+
+def cited_spans(text: str, context: str = "") -> Iterator[tuple[int, int, Claim]]:
+    masked, before, header = without_code(text), "", ""
+    for start, end in sentence_spans(masked):
+        written = text[start:end]
+        header = (header or written) if written.startswith("|") else ""
+        if MARK.search(masked, start, end):
+            formula = formula_after(text, end)
+            back = before[-200:] if REFERS_BACK.match(written) else ""
+            around = " … ".join(filter(None, (header or back, formula and formula[1], context)))
+            yield start, end, Claim(written, context=MARK.sub("", around))
+        before = written
+
+
+def contexts_of(data: Json | None) -> dict[str, str]:
+    """By its text, what a step or a table's cell is read with."""
+    found = {step["text"]: f"$${step['formula']}$$" for step in (data or {}).get("steps", []) if step["formula"]}
+    rows = (data or {}).get("rows", [])
+    for row in rows[1:]:
+        for column, cell in zip(rows[0], row, strict=True):
+            found[cell] = f"{found.get(cell, '')} | {row[0]}: {column} |".strip()
+    return found
 
 
 def item_claim(kind: str, item: dict[str, Any]) -> Claim:
@@ -99,7 +136,8 @@ def claims_of(draft: Block) -> list[Claim]:
     if draft.data and draft.type in ITEMS:
         claims = [item_claim(draft.type, item) for item in draft.data[ITEMS[draft.type][0]]]
     else:
-        claims = [Claim(text[start:end]) for text in texts_of(draft) for start, end in cited_spans(text)]
+        contexts = contexts_of(draft.data)
+        claims = [claim for text in texts_of(draft) for *_, claim in cited_spans(text, contexts.get(text, ""))]
     return [claim for claim in dict.fromkeys(claims) if claim.labels]
 
 

@@ -2,14 +2,16 @@
 
 import asyncio
 import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic import Field
 from rapidfuzz import fuzz
 
-from tutorgraph.checks.claims import Claim
+from tutorgraph.checks.claims import Claim, formula_after, letters
 from tutorgraph.checks.support import best_quote, check_support
 from tutorgraph.errors import BadReply, CallFailed
 from tutorgraph.models.call import Call, Prompt
@@ -19,7 +21,7 @@ from tutorgraph.prompts.loader import Parts, load_prompts, variables, whole_prom
 from tutorgraph.state.jobs import Ruling
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.shape import Shape
-from tutorgraph.text import count_tokens, sentence_spans
+from tutorgraph.text import count_tokens, sentences
 
 if TYPE_CHECKING:
     from tutorgraph.models.gateway import Gateway
@@ -45,7 +47,7 @@ def case_for(claim: Claim, material: Material) -> Case:
 
 def ruling(case: Case, supported: bool | None, remark: str = "") -> Ruling:
     """None means that no judge could rule."""
-    quotes = {passage.id: best_quote(case.claim.text, passage.text) for passage in case.passages}
+    quotes = {p.id: with_its_formula(best_quote(case.claim.text, p.text), p.text) for p in case.passages}
     if supported is None:
         return Ruling(verdict="unchecked", quotes=quotes, doubtful=case.doubtful)
     if not supported:
@@ -59,13 +61,22 @@ def ruling(case: Case, supported: bool | None, remark: str = "") -> Ruling:
     return Ruling(verdict="supported", quotes=quotes)
 
 
+def with_its_formula(quote: str, text: str) -> str:
+    """A quote that ends "as follows:" shows nothing without what follows."""
+    start = text.find(quote)
+    formula = formula_after(text, start + len(quote)) if start >= 0 else None
+    return text[start : formula.end()] if formula else quote
+
+
 def sentence_holding(words: str, text: str) -> str | None:
-    words = words.strip(" \"'“”.…").lower()
-    found = fuzz.partial_ratio_alignment(words, text.lower(), score_cutoff=80)
-    if not found:
+    """A judge copies the words, but seldom the LaTeX and Markdown among them."""
+    found = sentences(text)
+    wanted, *bare = (letters(re.sub(r"\\(?:math|text|bold)[a-z]*", "", piece)) for piece in (words, *found))
+    match = fuzz.partial_ratio_alignment(wanted, "".join(bare), score_cutoff=80) if wanted else None
+    if not match or not found:
         return None
-    middle = (found.dest_start + found.dest_end) // 2
-    return next((text[start:end] for start, end in sentence_spans(text) if middle < end), None)
+    place = bisect_right(list(accumulate(map(len, bare))), (match.dest_start + match.dest_end) // 2)
+    return with_its_formula(found[min(place, len(found) - 1)], text)
 
 
 async def judge(
@@ -105,7 +116,8 @@ async def judge(
 def case_line(case: Case) -> str:
     marks = "".join(f"[{label}]" for label in case.claim.labels)
     text = " ".join(as_material(f"{case.claim.lead} {case.claim.text}").split())
-    return f"{'(?) ' if case.doubtful else ''}{marks} {text}"
+    context = " ".join(as_material(case.claim.context).split())
+    return f"{'(?) ' if case.doubtful else ''}{marks} {text}" + (f"\n   > {context}" if context else "")
 
 
 async def judge_pairs(gateway: "Gateway", pairs: Sequence[tuple[str, str]], batch: int = 10) -> list[bool | None]:

@@ -2,7 +2,7 @@
 
 import re
 
-from tutorgraph.checks.claims import ITEMS, MARK, Claim, cited_spans, item_claim, map_texts
+from tutorgraph.checks.claims import ITEMS, MARK, Claim, cited_spans, contexts_of, item_claim, map_texts
 from tutorgraph.checks.repetition import fail
 from tutorgraph.checks.structured import shuffled, values_stand_in
 from tutorgraph.errors import ServiceError
@@ -40,7 +40,7 @@ class Citing:
             if (passage := self.material.passages.get(mark[1])) is None or not claim.text:
                 return ""
             block = self.state.block
-            suffix = digest(block.id, claim.lead, claim.text, passage.id, length=6)
+            suffix = digest(block.id, claim.lead + claim.context, claim.text, passage.id, length=6)
             name = f"{mark[1] if self.state.labels else block.id}-{suffix}"
             self.citations[name] = Citation(
                 id=name,
@@ -56,10 +56,10 @@ class Citing:
 
         return MARK.sub(cite, claim.written)
 
-    def text(self, text: str, _: str = "") -> str:
+    def text(self, text: str, context: str = "") -> str:
         pieces, done = [], 0
-        for start, end in cited_spans(text):
-            cited = self.claim(Claim(text[start:end]))
+        for start, end, claim in cited_spans(text, context):
+            cited = self.claim(claim)
             if cited is None and "|" in text[start:end]:  # keep the table whole
                 cited = re.sub(r"[^|]+", " – ", text[start:end])
             pieces += [text[done:start] if cited else text[done:start].rstrip(" "), cited or ""]
@@ -68,7 +68,8 @@ class Citing:
 
     def data(self, kind: str, data: Json) -> Json:
         if kind not in ITEMS:
-            cited: Json = map_texts(data, lambda text, _: self.text(text) or ("–" if text else ""))
+            contexts = contexts_of(data)
+            cited: Json = map_texts(data, lambda text, _: text and (self.text(text, contexts.get(text, "")) or "–"))
             return cited
         items, field = ITEMS[kind]
         kept = []
