@@ -118,9 +118,13 @@ def run_trial(kind: str, data: Path, seed: int, reference: Trial | None = None) 
             in_good_time = stopped_at - JUST_ARRIVED * (trial.signal == "SIGKILL")
             trial.listed_as = bench.status()
             published = bench.result()  # raises if it is half written
-            if trial.listed_as not in ("interrupted", "waiting", "unlisted", published.get("status")):
-                trial.faults.append(f"listed as {trial.listed_as}")
-            if trial.listed_as == "running" or (trial.listed_as == "unlisted" and bench.replies):
+            possible = {
+                "interrupted": True,
+                "waiting": not published,
+                "complete": published.get("status") == "complete",
+                "unlisted": not bench.replies,  # stopped while Python was starting
+            }
+            if not possible.get(trial.listed_as):
                 trial.faults.append(f"listed as {trial.listed_as}")
         if exit_code := bench.finish(bench.first if trial.listed_as in ("", "unlisted") else bench.next):
             trial.faults.append(f"exit code {exit_code}: {(bench.folder / 'log').read_text(encoding='utf-8')[-1500:]}")

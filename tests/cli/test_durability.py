@@ -86,11 +86,12 @@ def test_a_full_disk_ends_with_the_command_that_resumes(run, launch, book, publi
 
 
 @posix_only
-@pytest.mark.parametrize(("kind", "seed"), [("book", 0), ("research", 5)])
+@pytest.mark.parametrize(("kind", "seed"), [("book", 8), ("research", 7)])
 def test_a_run_killed_at_a_random_point_ends_with_the_same_result(kind, seed, notes):
     trial = run_trial(kind, notes, seed, reference=run_trial(kind, notes, seed))
 
-    assert trial.faults == []
+    assert (trial.signal, trial.faults) == ("SIGKILL", [])
+    assert trial.repeated + trial.repeated_late <= 16  # no more than can be in flight
     assert trial.result["status"] == "complete"
 
 
