@@ -65,7 +65,7 @@ def search_speed(pool: list[str], passages: int, scratch: Path) -> None:
     queries = [" ".join(sentence.split()[:12]) for sentence in chance.sample(pool, 200)]
     with closing(Library([kb_index(name)])) as library:
         times = [seconds(lambda: library.search(query, 10)) for query in queries]  # noqa: B023
-        count = len(library.ids())
+        count = sum(map(len, library.sizes().values()))
     command = [Path(sys.executable).with_name("tutorgraph"), "kb", "search", name, queries[0], "--json"]
     whole = median(seconds(lambda: subprocess.check_output(command)) for _ in range(5))
     print(

@@ -47,7 +47,7 @@ def test_an_edit_an_addition_a_rename_and_a_deletion_are_all_noticed(folder, ind
 
     assert (account.indexed, account.unchanged) == (["moon.md", "neap.MD", "star.md"], ["潮汐.md"])
     assert sorted(account.removed) == ["bore.txt", "sun.md"]
-    assert kept < set(library.ids())
+    assert kept < {key for passages in library.sizes().values() for key in passages}
     assert [[hit.source for hit in library.search(query, 5)] for query in ("apogee", "sun", "bore")] == [
         ["moon.md"],
         ["star.md"],

@@ -110,13 +110,13 @@ class Library:
         levels = [dict.fromkeys(heading for path in paths for heading in path[:depth]) for depth in (1, 2)]
         return list(levels[1] if len(levels[1]) <= MOST_HEADINGS else levels[0])
 
-    def ids(self) -> list[str]:
-        query = "SELECT id FROM passages WHERE document = ? ORDER BY position, row"
+    def sizes(self) -> dict[str, dict[str, int]]:
+        """By source, the ids of its passages in reading order, with the bytes in each."""
+        query = "SELECT id, length(CAST(text AS BLOB)) FROM passages WHERE document = ? ORDER BY position, row"
         names = [source.source for source in self.sources()]
         with self.opened():
-            places = [self.catalogue[name] for name in names if name in self.catalogue]
-            keys = (key for shelf, number, _ in places for (key,) in shelf.database.execute(query, [number]))
-            return list(dict.fromkeys(keys))
+            places = {name: self.catalogue[name] for name in names if name in self.catalogue}
+            return {name: dict(shelf.database.execute(query, [number])) for name, (shelf, number, _) in places.items()}
 
     def get(self, ids: Iterable[str]) -> dict[str, Passage]:
         asked = list(ids)

@@ -4,11 +4,11 @@ An error that no reader expects ends the process, as a crash in native code woul
 """
 
 import faulthandler
+import gc
 import json
 import os
 import signal
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
 from tutorgraph.sources.formats import parse
@@ -22,6 +22,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to every process on the console
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # and systemd stops every process of a service; the parent decides
     sys.setrecursionlimit(10_000)  # old web pages nest deeply, by never closing a tag
+    gc.set_threshold(100_000)  # a parser makes many small objects and few cycles
     limit_memory()
     while line := sys.stdin.buffer.readline():
         request = json.loads(line)
@@ -29,11 +30,11 @@ def serve() -> None:
         upload = Upload(sys.stdin.buffer.read(request["size"]), request["suffix"], folder, boundary)
         restart_watchdog(request["size"])
         try:
-            reply = asdict(parse(upload))
+            reply = vars(parse(upload))
         except Unreadable as error:
             reply = {"reason": str(error)}
         faulthandler.cancel_dump_traceback_later()
-        replies.write(json.dumps(reply).encode() + b"\n")
+        replies.write(json.dumps(reply, default=vars).encode() + b"\n")
         replies.flush()
 
 

@@ -28,6 +28,7 @@ IMPRINT = re.compile(
     re.IGNORECASE,
 )
 ENDED = re.compile(r"[.!?。！？:：□∎][\"”’)]?(?:\ue00a.)*$")
+WORD = re.compile(r"[A-Za-zÀ-ɏα-ωА-я]{2,}|[^\W\d_]{2}")
 FOOTNOTE_MARK = re.compile(f"(?:{UP}[\\d∗*†‡§])+|[∗*†‡§]")
 ALGORITHM = re.compile(r"Algorithm \d+(?:[:.]| [A-Z]|$)")
 
@@ -76,9 +77,7 @@ def left_then_right(pieces: list[Line], edge: float) -> list[Line]:
 
 
 def words(line: Line) -> int:
-    return len(re.findall(r"[^\W\d_]{2,}", line.text)) + (
-        0 if line.text.isascii() else len(re.findall("[一-鿿]{2}", line.text))
-    )
+    return len(WORD.findall(line.text))
 
 
 def page_blocks(lines: list[Line], page: int, body: float) -> list[Block]:
@@ -159,6 +158,8 @@ def role(block: Block, lines: list[Line], body: float) -> str:
 
 def is_heading(block: Block, body: float) -> bool:
     text, size = block.text, block.size
+    if size <= 1.14 * body and not block.lines[0].bold and len(text) > 40 and not text.isupper():
+        return False
     named = section_kind(text) or text.lower() == "abstract"
     prominent = size > 1.14 * body or (all(line.bold for line in block.lines) and size > 0.93 * body)
     capitals = text.isupper() and NUMBERED.match(text) and size > 0.75 * body

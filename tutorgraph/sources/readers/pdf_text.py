@@ -26,7 +26,7 @@ class Spelling:
 
     def __init__(self, blocks: list[Block]) -> None:
         text = " ".join(block.text for block in blocks if block.role != "heading")
-        self.written = Counter(word.strip(".,;:()") for word in text.split())
+        self.written = Counter(re.sub("[.,;:()]", " ", text).split())
         self.words = {word.lower() for word in self.written}
         self.pairs = {pair for word in self.words if "-" in word for pair in re.findall(r"(?=\b(\w+-\w+))", word)}
         self.acronyms = {word.upper(): word for word in self.written if not word[1:].islower() and word.isalpha()}
