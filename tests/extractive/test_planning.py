@@ -42,7 +42,7 @@ def test_the_number_of_chapters_is_honoured_and_each_passage_has_one_home(tides,
     assert len(set(book.titles)) == count
     assert all(book.chapters)
     shared = [name for names in share_out(tides, book.spine).values() for name in names]
-    teachable = [passage.id for passage in tides.get(tides.ids()).values() if passage.kind != "exercise"]
+    teachable = [passage.id for name in tides.sizes() for passage in tides.passages(name) if passage.kind != "exercise"]
     assert sorted(shared) == sorted(teachable)
 
 

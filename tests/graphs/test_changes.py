@@ -189,3 +189,15 @@ def test_a_bad_change_is_refused_and_the_next_one_works(written):
     with pytest.raises(InputError, match="no earlier version"):
         written.change("restore")
     assert written.change("update").status == "complete"
+
+
+def test_a_source_editions_glossary_follows_an_edited_definition(edition, notes):
+    def glossary():
+        return {node["label"]: node["definition"] for node in edition.document["concept_graph"]["nodes"]}
+
+    edition.start(yes=True)
+    before, file = glossary(), notes / "02-the-tidal-force.md"
+    file.write_text(re.sub(r"is\s+the\s+difference", "is the gap", file.read_text(encoding="utf-8")), encoding="utf-8")
+    edition.change("update")
+    assert "the gap" in glossary()["Tidal force"]
+    assert [name for name, meaning in glossary().items() if meaning != before[name]] == ["Tidal force"]

@@ -104,13 +104,30 @@ def test_an_asynchronous_host_gets_events_and_a_pause(name, task, named_model, m
         TypeAdapter(list[Event]).validate_python(events)
 
 
-def test_a_chat_host_with_a_pydantic_state_gets_one_message_back(notes):
+def test_a_chat_host_with_a_pydantic_state_gets_one_message_back(notes, monkeypatch):
     message = {"role": "user", "content": f"Make a book from `{notes}`"}
+    with pytest.raises(ValueError, match="TUTORGRAPH_ROOT"):  # anyone may have typed it
+        book_graph().invoke({"messages": [message]})
+    monkeypatch.setenv("TUTORGRAPH_ROOT", str(notes.parent))
     state = host(book_graph(), None, ChatState).invoke({"messages": [message]})
 
     assert state["status"] == "complete"
     assert [found.type for found in state["messages"]] == ["human", "ai"]
     assert "1. **" in state["messages"][-1].text
+
+
+def test_messages_answer_the_open_confirmation(host_model, model, notes):
+    model.script("clarify", {"topic": "Spring tides", "questions": ["Which coast?"]}, times=1)
+    graph = research_graph(host_model, InMemorySaver())
+    state = graph.invoke({"messages": QUESTION, "sources": [notes], "depth": "quick"}, THREAD)
+    for kind, text in [("clarification", "Any coast"), ("outline", "Add the Sun"), ("outline", "yes")]:
+        assert state["__interrupt__"][0].value["kind"] == kind
+        state = graph.invoke({"messages": text}, THREAD)
+
+    assert (state["status"], state["report"]["question"]) == ("complete", QUESTION)
+    assert "Any coast" in model.asked("clarify")[1].text and "Add the Sun" in model.asked("decompose")[1].text
+    graph.invoke({"change": {"action": "update"}}, THREAD)
+    assert graph.invoke({"messages": "cancel"}, THREAD)["messages"][-1].text == "Cancelled."
 
 
 def test_an_embedded_graph_that_remembers_can_be_updated(notes):
@@ -174,7 +191,7 @@ def test_ten_runs_at_once_keep_their_own_sources(named_model, model, tmp_path, n
 
 
 MANY_LOOPS = """
-import asyncio, gc, sqlite3, sys
+import asyncio, gc, sys
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 from tutorgraph import research_graph
@@ -196,8 +213,6 @@ print(sum(isinstance(kept, asyncio.AbstractEventLoop) for kept in gc.get_objects
 
 @pytest.mark.parametrize("kind", ["named", "ChatOpenAI"])
 def test_many_event_loops_leave_no_warning_and_are_not_kept(kind, named_model, model, notes):
-    if kind == "ChatOpenAI":
-        pytest.importorskip("langchain_openai")
     strict = ["-W", "error"] if kind == "named" else []  # the host's client is the host's to close
     command = [sys.executable, *strict, "-c", MANY_LOOPS, notes / "02-the-tidal-force.md", QUESTION, kind, model.url]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=CHECKOUT, timeout=200)

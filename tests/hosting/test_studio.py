@@ -96,9 +96,10 @@ def test_a_run_is_confirmed_and_finished(studio, graph, kinds, context):
 
 
 def test_a_message_starts_a_run_and_gets_a_message_back(studio):
-    state = studio.run("book", {"messages": [{"type": "human", "content": "Make a book from notes/"}]})
-    state = studio.answer("book", state, "2 chapters")
-    state = studio.answer("book", studio.answer("book", state, "yes"), "yes")
+    for text in ("Make a book from notes/", "2 chapters", "yes"):
+        state = studio.run("book", {"messages": [{"type": "human", "content": text}]})
+    assert state["__interrupt__"][0]["value"]["kind"] == "spine"
+    state = studio.answer("book", state, "yes")
 
     reply = state["messages"][-1]
     assert reply["type"] == "ai" and len(state["book"]["chapters"]) == 3

@@ -59,7 +59,12 @@ def build_book(wiring: Wiring) -> Graph:
 
     graph.add_edge(START, "begin")
     changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
-    branch(graph, "begin", by_task, {"new or update": "index", **changes})
+    in_chat: Routes = {
+        "answered": "confirm_proposal",
+        "plan answered": "confirm_spine",
+        "update answered": "confirm_update",
+    }
+    branch(graph, "begin", by_task, {"new or update": "index", **changes, **in_chat})
     branch(graph, "index", after_index, {"plan": "propose", "spine given": "adopt_spine", "update": "compare"})
     branch(graph, "propose", after_propose, {"proposed": "confirm_proposal", "fallback": "derive_proposal"})
     graph.add_edge("derive_proposal", "confirm_proposal")

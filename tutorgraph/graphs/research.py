@@ -48,7 +48,8 @@ def build_research(wiring: Wiring) -> Graph:
 
     graph.add_edge(START, "begin")
     changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
-    branch(graph, "begin", by_task, {"new or update": "index", **changes})
+    in_chat: Routes = {"answered": "clarify", "plan answered": "confirm_outline", "update answered": "confirm_update"}
+    branch(graph, "begin", by_task, {"new or update": "index", **changes, **in_chat})
     branch(graph, "index", after_index, {"plan": "rephrase", "outline given": "queue_topics", "update": "compare"})
     branch(graph, "rephrase", after_rephrase, {"clear": "decompose", "unclear": "clarify"})
     branch(graph, "clarify", by_answer, {"feedback": "rephrase", "accept": "decompose", "cancel": "cancel"})

@@ -17,7 +17,9 @@ from tutorgraph.state.threads import Thread, Update
 NEEDS_MODEL = "Feedback needs a model, so this plan is unchanged. Edit it instead, or name a model."
 
 
-def confirm(session: Session, kind: str, summary: list[str], value: Any, **details: Any) -> Answer:
+def confirm(state: Thread, session: Session, kind: str, summary: list[str], value: Any, **details: Any) -> Answer:
+    if state.typed:
+        return ANSWERS[kind].model_validate(state.typed)
     if session.run.yes:
         return Answer(action="accept")
     question = {"kind": kind, "summary": "\n".join(summary).strip(), "value": value, **details}

@@ -15,10 +15,12 @@ from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan
 from tutorgraph.text import count_words
 
+Bounds = tuple[float, float]  # the least and the most words in a hand
 SPARE = 1.8  # a chapter's pool is this much larger than its sections need, so that each can choose
 CHAPTER_WORDS = 3600
 LEAST_WORDS = 400  # of evidence, for the shortest section
 REVIEW_PASSAGES = 6
+FORMULA_WEIGHT = 1.5  # a passage that states a formula has fewer words to match than those that discuss it
 
 
 def take_turns(rankings: Sequence[Sequence[Passage]], quotas: Sequence[float]) -> list[list[Passage]]:
@@ -57,20 +59,59 @@ def chapter_pools(
         rest = [passage for name in own if sharers[name] <= 2 or not hits for passage in passages_of(name)]
         ranking = dict.fromkeys([*(hit for hit in hits if hit.source in own), *rest, *hits])
         rankings.append(sorted((p for p in ranking if p.kind != "exercise"), key=lambda passage: passage.id in used))
-    return take_turns(rankings, [CHAPTER_WORDS * scale * EVIDENCE_PER_WORD * SPARE] * len(chapters))
+    needed = CHAPTER_WORDS * scale * EVIDENCE_PER_WORD
+    pools = take_turns(rankings, [needed * SPARE] * len(chapters))
+    # Other files share a subject's words but teach something else, so they only make up a shortfall.
+    at_home = [[passage for passage in pool if passage.source in own] for pool, own in zip(pools, files, strict=True)]
+    return [some if words_in(some) >= 0.8 * needed else pool for some, pool in zip(at_home, pools, strict=True)]
 
 
-def ranked(pool: Sequence[Passage], queries: Sequence[str]) -> list[list[Passage]]:
-    """The pool, in order of how well it answers each query. Ties keep the pool's order."""
+def words_in(passages: Sequence[Passage]) -> int:
+    return sum(count_words(passage.text) for passage in passages)
+
+
+def scores(pool: Sequence[Passage], queries: Sequence[str]) -> list[dict[str, float]]:
+    """For each query, how well each passage answers it, by id."""
     counts = {p.id: Counter(terms(" ".join([*p.headings[-1:], *p.headings[-1:], p.text]))) for p in pool}
     spread = Counter(term for found in counts.values() for term in found)
 
     def score(passage: Passage, wanted: Sequence[str]) -> float:
         found = counts[passage.id]
-        return sum(math.log(1 + len(pool) / spread[t]) * found[t] / (found[t] + 1) for t in wanted if t in found)
+        match = sum(math.log(1 + len(pool) / spread[t]) * found[t] / (found[t] + 1) for t in wanted if t in found)
+        return match * (FORMULA_WEIGHT if "$$" in passage.text else 1)
 
     wanted = [sorted(set(terms(query))) for query in queries]
-    return [sorted(pool, key=lambda passage: -score(passage, query)) for query in wanted]
+    return [with_neighbours(pool, {passage.id: score(passage, query) for passage in pool}) for query in wanted]
+
+
+def with_neighbours(pool: Sequence[Passage], own: Mapping[str, float]) -> dict[str, float]:
+    """Passages under one heading make one argument, so each gains the mean of their scores."""
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for passage in pool:
+        groups.setdefault((passage.source, *(passage.headings or [passage.id])), []).append(passage.id)
+    means = [(group, sum(own[key] for key in group) / len(group)) for group in groups.values()]
+    return {key: own[key] + mean for group, mean in means for key in group}
+
+
+def ranked(pool: Sequence[Passage], queries: Sequence[str]) -> list[list[Passage]]:
+    """The pool, in order of how well it answers each query. Ties keep the pool's order."""
+    return [sorted(pool, key=lambda passage: -found[passage.id]) for found in scores(pool, queries)]
+
+
+def hand_back(
+    hands: list[list[Passage]], wishes: Sequence[Sequence[Passage]], queries: Sequence[str], bounds: Sequence[Bounds]
+) -> None:
+    """A passage that two asked for goes to the one whose subject it is, while both hands keep within their bounds."""
+    holder = {passage.id: player for player, hand in enumerate(hands) for passage in hand}
+    fits = scores(list({passage.id: passage for hand in hands for passage in hand}.values()), queries)
+    for player, wished in enumerate(wishes):
+        lost = [(passage, holder[passage.id]) for passage in wished if holder.get(passage.id, player) != player]
+        for passage, other in sorted(lost, key=lambda pair: fits[pair[1]][pair[0].id] - fits[player][pair[0].id]):
+            rest = [kept for kept in hands[other] if kept.id != passage.id]
+            is_closer = fits[player][passage.id] > fits[other][passage.id] and passage not in hands[player]
+            if is_closer and words_in(rest) >= bounds[other][0] and words_in(hands[player]) < bounds[player][1]:
+                hands[other], holder[passage.id] = rest, player
+                hands[player].append(passage)
 
 
 def in_reading_order(pool: Sequence[Passage], quotas: Sequence[float]) -> list[list[Passage]]:
@@ -85,7 +126,10 @@ def deal(blocks: Sequence[Block], pool: Sequence[Passage]) -> None:
     sections = [block for block in blocks if block.type == "section"]
     quotas = [max(LEAST_WORDS, section.words * EVIDENCE_PER_WORD) for section in sections]
     if all(section.focus or section.title for section in sections):
-        hands = take_turns(ranked(pool, [f"{section.title} {section.focus}" for section in sections]), quotas)
+        subjects = [f"{section.title} {section.focus}" for section in sections]
+        wishes = ranked(pool, subjects)
+        hands = take_turns(wishes, quotas)
+        hand_back(hands, wishes, subjects, [(0.7 * quota, 1.3 * quota) for quota in quotas])
     else:
         hands = in_reading_order(pool, quotas)
     for section, hand in zip(sections, hands, strict=True):
@@ -95,7 +139,7 @@ def deal(blocks: Sequence[Block], pool: Sequence[Passage]) -> None:
     # Quizzes and cards range over the chapter: the best of each section in turn.
     review = [hand[rank].id for rank in range(max(map(len, hands))) for hand in hands if rank < len(hand)]
     review, nearest, quizzes = list(dict.fromkeys(review)), sections[0], 0
-    for block in blocks:
+    for block, fit in zip(blocks, scores(pool, [block.focus for block in blocks]), strict=True):
         if block.type == "section":
             nearest = block
         elif block.type in ("quiz", "flash_cards"):
@@ -103,4 +147,14 @@ def deal(blocks: Sequence[Block], pool: Sequence[Passage]) -> None:
             block.evidence = review[start : start + REVIEW_PASSAGES] or review[-REVIEW_PASSAGES:]
             quizzes += block.type == "quiz"
         else:
-            block.evidence, block.focus = nearest.evidence, block.focus or nearest.title or nearest.focus
+            block.evidence = section_about(fit, nearest, sections).evidence
+            block.focus = block.focus or nearest.title or nearest.focus
+
+
+def section_about(fit: Mapping[str, float], nearest: Block, sections: Sequence[Block]) -> Block:
+    """The section before a block, unless another's passages fit the block's focus much better."""
+
+    def best_fit(section: Block) -> float:
+        return max((fit[key] for key in section.evidence), default=0) * (1.4 if section is nearest else 1)
+
+    return max([nearest, *sections], key=best_fit)

@@ -14,6 +14,7 @@ from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text import count_words, detect_language
 
 OUTLINE_TOKENS = 8000
+LEAST_SHARE = 25  # enough for a file's name and title
 
 
 async def retrieve(session: Session, query: str) -> list[Passage]:
@@ -40,13 +41,19 @@ def keep(library: Library, documents: Sequence[Document]) -> list[Passage]:
     return passages
 
 
-async def file_outlines(session: Session, tokens: int = OUTLINE_TOKENS) -> list[Piece]:
-    """A numbered line for every file, with as many of its headings as a fair share of the tokens allows."""
+async def file_outlines(session: Session, tokens: int = OUTLINE_TOKENS, about: str = "") -> list[Piece]:
+    """A numbered line for every file, with as many of its headings as a fair share of the tokens allows.
+
+    Given a subject, too many files for the tokens are narrowed to those that a search for it finds.
+    """
 
     def outlines() -> list[Piece]:
-        library = session.library
+        library, most = session.library, tokens // LEAST_SHARE
         sources = library.sources()
-        share, pieces = max(25, tokens // (len(sources) or 1)), []
+        if about and len(sources) > most:
+            found = dict.fromkeys(passage.source for passage in library.search(about, 3 * most))
+            sources = [*map(library.describe, found)][:most] or sources[:: len(sources) // most]
+        share, pieces = max(LEAST_SHARE, tokens // (len(sources) or 1)), []
         for number, source in enumerate(sources, 1):
             headings = [heading for heading in library.outline(source.source) if heading != source.title]
             if not (headings or source.title):

@@ -3,13 +3,14 @@
 import os
 import re
 import uuid
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import HumanMessage
 
 from tutorgraph.checkpoints.housekeeping import sweep
 from tutorgraph.errors import InputError
-from tutorgraph.nodes.environment import Environment, is_url
+from tutorgraph.nodes.environment import Environment, is_url, operator_root
 from tutorgraph.nodes.session import Session, phase, warn
 from tutorgraph.prompts.loader import load_prompts
 from tutorgraph.render.publish import check_folder
@@ -38,16 +39,30 @@ def last_message(state: Thread) -> str:
 
 
 def paths_named_in(message: str, environment: Environment) -> tuple[list[str], str]:
-    """In a chat, sources are named by a word with a slash or an extension. Returns them, and the rest of the text."""
-    paths = []
+    """In a chat, sources are named by a word with a slash or an extension. Returns them, and the rest of the text.
+
+    Anyone may have typed the message, so it reaches no further than a server's client could.
+    """
+    confined, paths = replace(environment, root=environment.root or operator_root()), []
     for word in re.findall(r'"[^"]+"|`[^`]+`|[^\s，。；：]+', message):
         path = word.strip("\"`'()").rstrip(".,;:?!")
-        if is_url(path) or (
-            re.search(r"\w/|\w\.[A-Za-z]", path) and len(path) < 250 and environment.path(path).exists()
-        ):
-            paths.append(path)
+        if is_url(path):
+            found = path if environment.root else None  # only a confined run refuses private addresses
+        else:
+            is_path = len(path) < 250 and re.search(r"\w/|\w\.[A-Za-z]", path) and confined.path(path).exists()
+            found = str(confined.path(path)) if is_path else None
+        if found:
+            paths.append(found)
             message = re.sub(rf"(?:\b(?:from|in|using|of)\s+)?{re.escape(word)}", "", message)
     return paths, " ".join(message.split())
+
+
+def typed_answer(state: Thread, session: Session, request: str) -> str:
+    """A chat can only send messages. At a confirmation, one that names no source is the answer, not a new run."""
+    if state.status != "waiting" or state.sources or state.kb or request:
+        return ""
+    message = last_message(state)
+    return "" if paths_named_in(message, session.environment)[0] else message
 
 
 def read_plan(shape: type[ShapeT], given: Any, what: str, environment: Environment) -> ShapeT:

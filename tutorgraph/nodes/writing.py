@@ -20,7 +20,6 @@ from tutorgraph.state.jobs import ChapterJob, Setting, WrittenChapter
 from tutorgraph.state.options import BookRun
 from tutorgraph.state.spine import ConceptGraph
 from tutorgraph.state.threads import Thread, Update, replace_with
-from tutorgraph.text import count_words
 
 NEAR = 4  # chapters on each side that a writer is told of; more would make prompts grow with the book
 
@@ -95,10 +94,7 @@ def gathered(state: Thread) -> Book | Report:
 
 
 def snapshot(library: Library) -> dict[str, str]:
-    return {
-        source.source: " ".join(f"{p.id}:{count_words(p.text)}" for p in library.passages(source.source))
-        for source in library.sources()
-    }
+    return {name: " ".join(f"{key}:{size}" for key, size in held.items()) for name, held in library.sizes().items()}
 
 
 def keep_unrevised(document: Book | Report, before: Book | Report, asked: set[str]) -> int:

@@ -4,6 +4,7 @@ import operator
 from typing import Annotated, Any, Literal
 
 from langchain_core.messages import AnyMessage
+from langgraph.channels import EphemeralValue
 from langgraph.graph.message import add_messages
 from pydantic import Field
 
@@ -62,6 +63,7 @@ class Thread(Outcome, Request, Options):
     owner: str = ""  # the id of this thread's document and output folder
     task: Change | None = None  # the change being made; None in a first build
     changes: int = 0
+    typed: Annotated[str, EphemeralValue] = ""  # a chat message that answers the open confirmation
     answer: str = ""  # the action chosen at the last confirmation
     feedback: list[str] = []
     drafted: bool = False  # whether the model gave the plan that is to be confirmed
@@ -71,9 +73,13 @@ class Thread(Outcome, Request, Options):
     labels: dict[str, dict[str, str]] = {}  # by chapter
     reworks: dict[str, Rework] = {}
     chapters_written: Annotated[list[Json], operator.add] = []
-    known: dict[str, str] = {}  # by source, "id:words id:words ..." of its passages when the document was finished
+    known: dict[str, str] = {}  # by source, "id:bytes id:bytes ..." of its passages when the document was finished
     earlier: Json | None = None  # {document, known} before the last change
     summary: list[str] = []  # what the next confirmation should say
+
+    @property
+    def has_plan(self) -> bool:
+        return getattr(self, "plan", None) is not None
 
     @property
     def result_key(self) -> str:

@@ -79,6 +79,7 @@ def run_jailed(program: str, limits: Limits) -> Exit:
                     env=ENVIRONMENT,
                     pass_fds=[seccomp.fileno()],
                     timeout=limits.seconds,
+                    start_new_session=True,  # or Ctrl-C would reach it, and count as the code's own failure
                 ).returncode
             except subprocess.TimeoutExpired:
                 code = None

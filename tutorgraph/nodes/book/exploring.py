@@ -26,9 +26,10 @@ class Survey(Shape):
 
 async def design_queries(state: BookState, session: Session) -> Update:
     phase("explore")
-    if not (
-        await session.has_model() and ((files := await file_outlines(session, 2000)) or session.environment.retrievers)
-    ):
+    if not await session.has_model():
+        return {}
+    files = await file_outlines(session, 2000, brief_of(state.proposal))
+    if not (files or session.environment.retrievers):
         return {}
     language = await asyncio.to_thread(session.source_language) or state.run.language
     count = state.run.max_queries

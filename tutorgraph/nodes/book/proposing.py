@@ -9,7 +9,7 @@ from tutorgraph.errors import InputError
 from tutorgraph.extractive.planning import propose as propose_from_sources
 from tutorgraph.nodes.confirming import NEEDS_MODEL, answered, confirm, feedback_of, waiting
 from tutorgraph.nodes.finding import file_outlines, retrieve
-from tutorgraph.nodes.opening import begin_change, begin_run, read_plan, some_of
+from tutorgraph.nodes.opening import begin_change, begin_run, read_plan, some_of, typed_answer
 from tutorgraph.nodes.session import Session, phase, warn
 from tutorgraph.state.options import BookOptions
 from tutorgraph.state.shape import Shape, Text
@@ -31,6 +31,8 @@ class Proposed(Shape):
 def begin(state: BookState, session: Session) -> Update:
     if state.change:
         return begin_change(state, session, BookOptions)
+    if typed := typed_answer(state, session, state.about):
+        return {"typed": typed}
     update, run = begin_run(state, session, BookOptions, "about")
     environment = session.environment
     if run["spine"] is not None:
@@ -97,7 +99,7 @@ def confirm_proposal(state: BookState, session: Session) -> Update:
     summary = [proposal.title, proposal.description, "", *(f"{name}: {fact}" for name, fact in facts.items() if fact)]
     summary.append(f"Files ({len(proposal.files)}): {some_of(proposal.files)}" if proposal.files else "No sources.")
     answer = confirm(
-        session, "proposal", [*summary, *(f"Note: {note}" for note in state.warnings[-10:])], proposal.plain()
+        state, session, "proposal", [*summary, *(f"Note: {note}" for note in state.warnings[-10:])], proposal.plain()
     )
     if answer.action != "edit":
         return answered(state, answer)

@@ -189,7 +189,7 @@ def confirm_spine(state: BookState, session: Session) -> Update:
         "estimate": expected.plain(),
     }
     value = spine.model_dump(mode="json", exclude={"chapters": {"__all__": {"id"}}})
-    answer = confirm(session, "spine", [*summary, str(expected)], value, **details)
+    answer = confirm(state, session, "spine", [*summary, str(expected)], value, **details)
     edit = {"plan": edited(spine, answer.value).plain()} if answer.action == "edit" else {}
     return answered(state, answer) | edit
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-GROWTH_WORDS = 25  # a passage that gained this much holds new material, whether or not it was cited
-Sizes = dict[str, int]  # a source's passages in reading order, with their words
+GROWTH_BYTES = 150  # a passage that gained this much, about 25 words, holds new material, whether or not it was cited
+Sizes = dict[str, int]  # a source's passages in reading order, with their bytes
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Differences:
 
 
 def sizes(listing: str) -> Sizes:
-    return {key: int(words) for key, _, words in (entry.rpartition(":") for entry in listing.split())}
+    return {key: int(size) for key, _, size in (entry.rpartition(":") for entry in listing.split())}
 
 
 def differences(known: Mapping[str, str], present: Mapping[str, str]) -> Differences:
@@ -55,6 +55,6 @@ def trace_edits(before: Sizes, after: Sizes, old_home: Mapping[str, str], found:
         # Like for like when the counts agree; otherwise the cuts moved, and any of them may hold the old words.
         pairs = zip(went, ([key] for key in came), strict=True) if len(went) == len(came) else ((k, came) for k in went)
         found.successors |= dict(pairs)
-        if not went or sum(after[key] for key in came) - sum(before[key] for key in went) >= GROWTH_WORDS:
+        if not went or sum(after[key] for key in came) - sum(before[key] for key in went) >= GROWTH_BYTES:
             nearest = [*went, *reversed(old[max(0, start - 5) : start]), *old[end : end + 5]]
             found.added |= dict.fromkeys(came, nearest)

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from tutorgraph.extractive.definitions import definitions, strongest
+from tutorgraph.extractive.similarity import key_of
 from tutorgraph.nodes.changes.differences import differences
 from tutorgraph.nodes.changes.placing import Placing
 from tutorgraph.nodes.changes.reopening import finished_document
 from tutorgraph.nodes.confirming import confirm, estimate_for, waiting
 from tutorgraph.nodes.session import Session, phase, warn
 from tutorgraph.nodes.writing import snapshot, with_overview, working_document
+from tutorgraph.sources.library import Library
 from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Report
 from tutorgraph.state.repair import broken_prerequisites, mend_concepts
@@ -33,6 +36,8 @@ def compare(state: Thread, session: Session) -> Update:
             chapter.sources = [
                 new + place[len(old) :] if place.split("#")[0] == old else place for place in chapter.sources
             ]
+    if isinstance(document, Book) and found.gone:
+        keep_definitions_current(document, library)
     notes = [*found.notes, "", *(placing.notes or ["No block needs writing again."]), *placing.warnings]
     return {
         "work": document.plain(),
@@ -41,6 +46,15 @@ def compare(state: Thread, session: Session) -> Update:
         "summary": notes if found.notes else ["The sources are unchanged. You can still edit the plan."],
         **waiting(session),
     }
+
+
+def keep_definitions_current(book: Book, library: Library) -> None:
+    """A source edition's glossary quotes the sources too."""
+    if defined := [node for node in book.concept_graph.nodes if node.definition and not book.model]:
+        found = list(definitions([passage for source in book.sources for passage in library.passages(source.source)]))
+        meanings, best = {definition.meaning for definition in found}, strongest(found)
+        for node in (node for node in defined if node.definition not in meanings):
+            node.definition = best[key].meaning if (key := key_of(node.label)) in best else ""
 
 
 def confirm_update(state: Thread, session: Session) -> Update:
@@ -55,7 +69,7 @@ def confirm_update(state: Thread, session: Session) -> Update:
     expected = estimate_for([chapter for chapter in chapters if not chapter.blocks and document.model], blocks, session)
     plan = {"title": document.title, "chapters": [c.model_dump(mode="json", include=PLAN_FIELDS) for c in chapters]}
     details = {"estimate": expected.plain(), "blocks": [b.id for b in document.blocks() if b.status == "pending"]}
-    answer = confirm(session, "update", [*state.summary, "", str(expected)], plan, **details)
+    answer = confirm(state, session, "update", [*state.summary, "", str(expected)], plan, **details)
     if answer.action == "feedback":
         warn("An update's plan takes edits, not feedback. Use `revise` to give an instruction.")
         return {"answer": answer.action}

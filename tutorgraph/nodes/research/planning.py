@@ -9,7 +9,7 @@ from tutorgraph.extractive.subtopics import subtopics
 from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.confirming import NEEDS_MODEL, answered, confirm, feedback_of, waiting
 from tutorgraph.nodes.finding import file_outlines
-from tutorgraph.nodes.opening import begin_change, begin_run, read_plan
+from tutorgraph.nodes.opening import begin_change, begin_run, read_plan, typed_answer
 from tutorgraph.nodes.research.calling import call_tool, search_tools
 from tutorgraph.nodes.session import Session, phase, warn
 from tutorgraph.state.document import TopicBlock
@@ -35,6 +35,8 @@ class Decomposed(Shape):
 def begin(state: ResearchState, session: Session) -> Update:
     if state.change:
         return begin_change(state, session, ResearchOptions)
+    if typed := typed_answer(state, session, state.question):
+        return {"typed": typed}
     update, run = begin_run(state, session, ResearchOptions, "question")
     if not run["question"]:
         raise InputError("The question is empty. Say what to find out.")
@@ -63,7 +65,7 @@ async def rephrase(state: ResearchState, session: Session) -> Update:
         "dialogue": " ".join(state.dialogue),
         "last_round": "" if may_ask else session.phrase("last_round"),
     }
-    composer = session.composer("clarify", values, 600, await file_outlines(session, 600))
+    composer = session.composer("clarify", values, 600, await file_outlines(session, 600, state.run.question))
     reply: Rephrased | None = await session.try_ask("The question is researched as asked", composer, shape=Rephrased)
     if reply is None:
         return {"questions": [], "subject": " ".join([state.run.question, *state.dialogue])}
@@ -73,7 +75,7 @@ async def rephrase(state: ResearchState, session: Session) -> Update:
 
 def clarify(state: ResearchState, session: Session) -> Update:
     numbered = [f"{number}. {text}" for number, text in enumerate(state.questions, 1)]
-    answer = confirm(session, "clarification", numbered, None, questions=state.questions)
+    answer = confirm(state, session, "clarification", numbered, None, questions=state.questions)
     said = [f"Q: {' '.join(state.questions)} A: {answer.text}"] if answer.action == "feedback" else []
     return {"answer": answer.action, "dialogue": [*state.dialogue, *said], "status": "running"}
 
@@ -102,7 +104,7 @@ async def decompose(state: ResearchState, session: Session) -> Update:
             raise BadReply(f"It has {len(distinct)} distinct subtopics. Give exactly {count}.")
         return Outline(title=reply.title, subtopics=distinct[: 100 if state.feedback else count])
 
-    composer = session.composer("decompose", values, 1500, await file_outlines(session, 1500))
+    composer = session.composer("decompose", values, 1500, await file_outlines(session, 1500, state.subject))
     fallback = "The outline is unchanged" if state.plan else "The outline is derived from what a search finds"
     outline = await session.try_ask(fallback, composer, read, shape=Decomposed) or state.plan
     return {"drafted": outline is not None, "plan": outline and outline.plain(), **waiting(session)}
@@ -126,7 +128,7 @@ def confirm_outline(state: ResearchState, session: Session) -> Update:
     summary = [state.plan.title or state.subject, ""]
     summary += [f"{number}. {item.title}\n   {item.overview}".strip() for number, item in enumerate(items, 1)]
     summary += ["", f"Tools: {', '.join(state.run.tools)}", *(f"Note: {note}" for note in state.warnings[-10:])]
-    answer = confirm(session, "outline", summary, [item.plain() for item in items])
+    answer = confirm(state, session, "outline", summary, [item.plain() for item in items])
     if answer.action != "edit":
         return answered(state, answer)
     edited = Outline.model_validate(answer.value)

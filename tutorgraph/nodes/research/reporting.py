@@ -8,7 +8,7 @@ from langgraph.types import Send
 
 from tutorgraph.checks.repetition import fail
 from tutorgraph.extractive.headings import tidy
-from tutorgraph.nodes.dealing import take_turns
+from tutorgraph.nodes.dealing import hand_back, take_turns
 from tutorgraph.nodes.publishing import output_folder, write_out
 from tutorgraph.nodes.session import Session, phase
 from tutorgraph.nodes.writing import begin_writing, chapter_jobs, gathered, model_label, reply, working_document
@@ -95,6 +95,10 @@ def add_sections(report: Report, state: ResearchState, session: Session) -> None
         strays = [passage for some in found for passage in some if topic.title in map(tidy, passage.headings)]
         rankings.append(sorted(dict.fromkeys([*own, *strays]), key=partial(claim, topic)))
     hands = take_turns(rankings, [SECTION_WORDS[report.mode] * (EVIDENCE_PER_WORD if report.model else 1.3)] * len(new))
+    if report.model:
+        subjects = [f"{topic.title} {topic.overview} {state.researched[topic.id].finding}" for topic in new]
+        words = SECTION_WORDS[report.mode]
+        hand_back(hands, rankings, subjects, [(words, words * EVIDENCE_PER_WORD)] * len(new))
     for topic, hand in zip(new, hands, strict=True):
         chapter = topic_section(topic, state.researched[topic.id].finding, hand, report)
         names, earlier = (
