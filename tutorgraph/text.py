@@ -10,6 +10,7 @@ CJK_CHARACTER = re.compile(f"[{CJK}]")
 WORD = re.compile(rf"[^\W{CJK}]+(?:['’-][^\W{CJK}]+)*")
 SPACED_WORD = re.compile(r"\w+(?:['’-]\w+)*")  # the same, and faster, where there is no CJK
 CHARACTERS_PER_WORD = 1.6  # a Chinese translation has about this many characters for each English word
+UNSPACED = ("zh", "ja", "ko")  # lengths in these are given in characters
 DETECTED_LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "sv", "pl", "cs", "tr", "ru", "uk", "ar", "hi", "vi"]
 
 # Code and formulas are matched first, so that a full stop inside them ends nothing.

@@ -153,7 +153,7 @@ def mend(request: Request) -> dict:
         r"P\d+|CIT-\d+-\d+", "".join(re.findall(r"^- (?:The sources have changed|资料有了变化).*", faults, re.M))
     )
     added = [request.cite(text, label) for text, label in request.quotable if label in new and text[:-1] not in draft]
-    if short := re.search(r"It has (\d+) words of the (\d+)", faults):
+    if short := re.search(r"It has (\d+) \w+ of the (\d+)", faults):
         added += [request.made_up(20) for _ in range(2 + (int(short[2]) - int(short[1])) // 20)]
     added += request.facts(2) if "It cites nothing" in faults else []
     if added:

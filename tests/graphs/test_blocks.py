@@ -327,3 +327,10 @@ def test_the_judge_sees_the_formula_of_a_step_and_the_headings_of_a_cell(chapter
     assert "> $$F = m a^3$$" in asked
     assert "> | Pull: Moon |" in asked
     assert {f"{FALSE}.", "stronger"} <= {citation["claim"] for citation in book.document["citations"]}
+
+
+def test_a_section_knows_which_others_the_reader_has_read(chapter, model):
+    chapter({"type": "section", "size": 300, "title": "Two bulges", "focus": "bulge"})
+    asked = "".join(request.instructions for request in model.asked("write_section"))
+    assert re.findall(r"introduce them again: (.*)", asked) == ["The force"]
+    assert re.findall(r"later sections: (.*)", asked) == ["Two bulges"]

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tutorgraph.checks.claims import claims_of, tidy_marks
-from tutorgraph.checks.prose import paragraphs
+from tutorgraph.checks.prose import length_faults, paragraphs
 from tutorgraph.nodes.block.judging import sentence_holding
 from tutorgraph.nodes.changes.differences import differences
 from tutorgraph.prompts.loader import built_in, fill, variables, whole_prompt
@@ -125,3 +125,8 @@ def test_a_judge_may_point_to_a_sentence_without_its_markup():
     assert sentence_holding("每当重置门R_t中的项接近1时", passage) == sentence
     assert sentence_holding("计算方法如下", passage) == "计算方法如下：\n\n$$R = x$$"
     assert sentence_holding("卷积层对输入做运算", passage) is None
+
+
+def test_a_length_is_faulted_in_the_unit_that_was_asked_for():
+    assert length_faults("潮" * 160, 200, 200, "zh")[0].message.startswith("It has 160 characters of the 320 ")
+    assert length_faults("tide " * 100, 200, 200, "en")[0].message.startswith("It has 100 words of the 200 ")

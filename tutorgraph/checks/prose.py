@@ -8,7 +8,14 @@ from tutorgraph.errors import BadReply
 from tutorgraph.prompts.composing import language_name
 from tutorgraph.state.jobs import Fault
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import CJK_CHARACTER, DETECTED_LANGUAGES, count_words, detect_language
+from tutorgraph.text import (
+    CHARACTERS_PER_WORD,
+    CJK_CHARACTER,
+    DETECTED_LANGUAGES,
+    UNSPACED,
+    count_words,
+    detect_language,
+)
 
 OWN_REFERENCES = re.compile(
     r"^(?:#+ *|\*\*)?(?:references|sources|bibliography|works cited|citations|literatur(?:verzeichnis)?|quellen"
@@ -64,13 +71,15 @@ def check_language(text: str, language: str) -> None:
         raise BadReply(f"It is in {language_name(found or '')}. Write all of it in {language_name(language)}.")
 
 
-def length_faults(markdown: str, least: int, asked: int) -> list[Fault]:
+def length_faults(markdown: str, least: int, asked: int, language: str) -> list[Fault]:
     words = count_words(MARK.sub("", markdown))
+    unit, size = ("characters", CHARACTERS_PER_WORD) if language[:2] in UNSPACED else ("words", 1)
+    has, wanted = f"It has {round(words * size)} {unit}", round(asked * size)  # in the unit that the prompt used
     if words < least:
         more = round(100 * (asked - words) / max(words, 1))
-        message = f"It has {words} words of the {asked} asked for. Make it {more}% longer, with substance, not padding."
+        message = f"{has} of the {wanted} asked for. Make it {more}% longer, with substance, not padding."
     elif words > 1.6 * asked + 60:
-        message = f"It has {words} words where {asked} were asked for. Cut the least needed paragraphs."
+        message = f"{has} where {wanted} were asked for. Cut the least needed paragraphs."
     else:
         return []
     return [Fault(message=message, outcome="warning")]

@@ -16,6 +16,7 @@ from tutorgraph.prompts.composing import Piece, as_material, language_name
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Chapter
 from tutorgraph.state.jobs import BlockJob, ChapterState, Rework, WrittenChapter
+from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan
 from tutorgraph.state.templates import TEMPLATES, BlockPlan, planned_blocks, template_blocks
 from tutorgraph.state.threads import Update
@@ -26,10 +27,14 @@ def with_blocks(state: ChapterState, blocks: list[Block]) -> Update:
     return {"chapter": state.chapter.model_copy(update={"blocks": blocks}).plain()}
 
 
+def heading_of(passage: Passage) -> str:
+    return passage.headings[-1] if passage.headings else passage.text[:80]
+
+
 async def plan_blocks(state: ChapterState, session: Session) -> Update:
     await session.need_model()
     chapter, setting, pool = state.chapter, state.setting, await session.passages(state.pool)
-    held = Counter(passage.headings[-1] if passage.headings else passage.text[:80] for passage in pool.values())
+    held = Counter(map(heading_of, pool.values()))
     template = TEMPLATES.get(chapter.content_type, TEMPLATES["theory"])
     language = await asyncio.to_thread(session.source_language)
     values = {
@@ -48,7 +53,8 @@ async def plan_blocks(state: ChapterState, session: Session) -> Update:
             raise BadReply("No block is of a known type.")
         return blocks
 
-    evidence = [Piece(f"- {as_material(heading)}") for heading, _ in held.most_common(25)]
+    places = {heading_of(passage): (passage.source, passage.position) for passage in reversed(pool.values())}
+    evidence = [Piece(f"- {as_material(heading)}", places[heading]) for heading, _ in held.most_common(25)]
     composer = session.composer("plan_blocks", values, 1200, evidence)
     fallback = f"'{chapter.title}' follows the {chapter.content_type} template, as its plan failed"
     # A plan holds up a whole chapter, so it is made one band ahead.
@@ -88,18 +94,19 @@ def planned(state: ChapterState, blocks: list[Block]) -> Update:
 def each_block(state: ChapterState) -> list[Send] | str:
     chapter = state.chapter
     plan = ChapterPlan.model_validate(chapter.model_dump(exclude={"blocks", "sources"}))
-    sections = [block for block in chapter.blocks if block.type == "section"]
+    subjects = [(block.title or block.focus) if block.type == "section" else "" for block in chapter.blocks]
     jobs = [
         BlockJob(
             run=state.run,
             setting=state.setting,
             plan=plan,
             block=block,
-            others=[text for other in sections if other is not block and (text := other.title or other.focus)],
+            earlier=list(filter(None, subjects[:place])),
+            later=list(filter(None, subjects[place + 1 :])),
             labels=state.labels,
             rework=state.reworks.get(block.id, Rework()),
         )
-        for block in chapter.blocks
+        for place, block in enumerate(chapter.blocks)
         if block.status == "pending"
     ]
     return [Send("block", job.plain()) for job in jobs] or "nothing to write"

@@ -20,6 +20,7 @@ SPARE = 1.8  # a chapter's pool is this much larger than its sections need, so t
 CHAPTER_WORDS = 3600
 LEAST_WORDS = 400  # of evidence, for the shortest section
 REVIEW_PASSAGES = 6
+HEADING_WEIGHT = 2  # the planner sees the headings, so one that a focus names is meant for it
 FORMULA_WEIGHT = 1.5  # a passage that states a formula has fewer words to match than those that discuss it
 
 
@@ -73,24 +74,17 @@ def words_in(passages: Sequence[Passage]) -> int:
 def scores(pool: Sequence[Passage], queries: Sequence[str]) -> list[dict[str, float]]:
     """For each query, how well each passage answers it, by id."""
     counts = {p.id: Counter(terms(" ".join([*p.headings[-1:], *p.headings[-1:], p.text]))) for p in pool}
+    headings = {p.id: set(terms(" ".join(p.headings[-1:]))) for p in pool}
     spread = Counter(term for found in counts.values() for term in found)
 
     def score(passage: Passage, wanted: Sequence[str]) -> float:
         found = counts[passage.id]
         match = sum(math.log(1 + len(pool) / spread[t]) * found[t] / (found[t] + 1) for t in wanted if t in found)
-        return match * (FORMULA_WEIGHT if "$$" in passage.text else 1)
+        is_named = headings[passage.id] and headings[passage.id].issubset(wanted)
+        return match * (FORMULA_WEIGHT if "$$" in passage.text else 1) * (HEADING_WEIGHT if is_named else 1)
 
     wanted = [sorted(set(terms(query))) for query in queries]
-    return [with_neighbours(pool, {passage.id: score(passage, query) for passage in pool}) for query in wanted]
-
-
-def with_neighbours(pool: Sequence[Passage], own: Mapping[str, float]) -> dict[str, float]:
-    """Passages under one heading make one argument, so each gains the mean of their scores."""
-    groups: dict[tuple[str, ...], list[str]] = {}
-    for passage in pool:
-        groups.setdefault((passage.source, *(passage.headings or [passage.id])), []).append(passage.id)
-    means = [(group, sum(own[key] for key in group) / len(group)) for group in groups.values()]
-    return {key: own[key] + mean for group, mean in means for key in group}
+    return [{passage.id: score(passage, query) for passage in pool} for query in wanted]
 
 
 def ranked(pool: Sequence[Passage], queries: Sequence[str]) -> list[list[Passage]]:
@@ -129,7 +123,7 @@ def deal(blocks: Sequence[Block], pool: Sequence[Passage]) -> None:
         subjects = [f"{section.title} {section.focus}" for section in sections]
         wishes = ranked(pool, subjects)
         hands = take_turns(wishes, quotas)
-        hand_back(hands, wishes, subjects, [(0.7 * quota, 1.3 * quota) for quota in quotas])
+        hand_back(hands, wishes, subjects, [(0.7 * quota, 1.5 * quota) for quota in quotas])
     else:
         hands = in_reading_order(pool, quotas)
     for section, hand in zip(sections, hands, strict=True):

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from tutorgraph.models.call import Prompt
 from tutorgraph.prompts.loader import Parts, fill
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import CHARACTERS_PER_WORD, count_tokens
+from tutorgraph.text import CHARACTERS_PER_WORD, UNSPACED, count_tokens
 
 MARGIN_TOKENS = 150  # the chat template, and the reason given when asking again
 REPLY_SHARE = 0.6  # of the room that is left, when the evidence and the reply cannot both have all they want
+PARAGRAPH_WORDS = 75  # a model counts paragraphs far better than words or characters
 LANGUAGE_NAMES = {
     **{"en": "English", "zh": "简体中文", "zh-tw": "繁體中文", "zh-hant": "繁體中文", "ja": "Japanese", "ko": "Korean"},
     **{"de": "German", "fr": "French", "es": "Spanish", "it": "Italian", "pt": "Portuguese", "ru": "Russian"},
@@ -81,10 +82,11 @@ class Composer:
         return Prompt(*self.texts(values, evidence, words), max_tokens, len(chosen), words)
 
     def texts(self, values: Mapping[str, object], evidence: str, words: int) -> tuple[str, str]:
-        unspaced = self.language[:2] in ("zh", "ja", "ko")
+        unspaced = self.language[:2] in UNSPACED
         amount = round(words * CHARACTERS_PER_WORD) if unspaced else words
         length = fill(self.phrases["characters" if unspaced else "words"], {"amount": str(amount)})
         values = {**values, "evidence": evidence, "length": length, "language": language_name(self.language)}
+        values["paragraphs"] = max(1, round(words / PARAGRAPH_WORDS))
         system, user, task = (fill(self.parts[part], values) for part in ("system", "user", "task"))
         size = f' size="{amount or values.get("count")}"' if amount or values.get("count") else ""
         return system, f'{user}\n\n<task name="{self.name}" language="{self.language}"{size}>\n{task}\n</task>'

@@ -71,7 +71,8 @@ class BlockJob(Shape):
     setting: Setting
     plan: ChapterPlan
     block: Block
-    others: list[str] = []  # what the chapter's other sections cover
+    earlier: list[str] = []  # what the chapter's sections before it cover
+    later: list[str] = []
     labels: dict[str, str] = {}
     rework: Rework = Rework()
 

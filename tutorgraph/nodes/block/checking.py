@@ -106,8 +106,12 @@ def prose_faults(draft: Block, state: BlockState, material: Material) -> list[Fa
         faults.append(Fault(message=message, outcome="gap" if in_report else "warning"))
     if not (state.rework.instruction or state.rework.mend):
         is_floor = in_report and draft.role not in ("introduction_of_report", "conclusion")
-        least = draft.words if is_floor else round(draft.words * (0.7 if draft.type == "section" else 0.3))
-        faults += length_faults(draft.markdown, least, round(draft.words * (1.1 if is_floor else 1)))
+        # An introduction or conclusion that has said its piece would only be padded.
+        share = 0.5 if in_report else 0.7 if draft.type == "section" else 0.3
+        least = draft.words if is_floor else round(draft.words * share)
+        faults += length_faults(
+            draft.markdown, least, round(draft.words * (1.1 if is_floor else 1)), state.run.language
+        )
     return faults
 
 

@@ -6,11 +6,11 @@ system: |
   When you write:
   - Write everything in $language, whatever the language of the passages. Keep to the given terms and notation.
   - End each sentence that takes a fact from a passage with that passage's id in square brackets, before the full
-    stop. Cite only ids that you were given. Each cited sentence is checked against its passage, so put nothing in it
-    that the passage does not bear out.
-  - Your own explanations, transitions and made-up examples carry no id, and bring in no outside figures, dates or
-    names. Make clear that an example is made up.
-  - Use your own words. Put quotation marks only around a passage's exact words.
+    stop. Cite only ids that you were given. For a displayed formula, cite in the words that lead into it. Each cited
+    sentence is checked against its passage, so keep your own reasoning in sentences of its own.
+  - Your own explanations, workings and examples carry no id, and bring in no outside figures, dates or names. Open
+    an invented example with "Suppose".
+  - Use your own words, and do not pass on a plain slip. Put quotation marks only around a passage's exact words.
   - The reader has not seen the passages: never say "the passage", nor point to their figures, tables or sections.
   - Use Markdown, with LaTeX between $...$ or, on lines of their own, $$...$$. Give no links and no list of references.
 user: |

@@ -4,7 +4,7 @@ characters: about $amount characters
 no_sources: There are no sources. Rely on well-established knowledge, and cite nothing, whatever the task says.
 untitled: Begin with a line "## " and a heading that names its subject.
 attempt: This is attempt $number. An earlier one could not be used.
-instruction: "Here is its present text:\n$text\n\nWrite it again in full, changing what this asks for and keeping the rest, even if the length changes: $instruction"
+instruction: "Here is its present text:\n$text\n\nWrite it again in full, with its citations, changing what this asks for and keeping the rest, even if the length changes: $instruction"
 redo: "Here is your draft:\n$text\n\nGive it again in full, with these faults mended:\n$faults"
 replace: "They take the place of items that had these faults:\n$faults\nThese other items stay, so do not repeat them: $staying"
 changed: The sources have changed. These passages are new or edited, so bring the draft into line with them, adding what belongs here, and drop what they contradict - $labels
@@ -24,8 +24,8 @@ decompose_comparison: This is a comparison, so make each subtopic one criterion 
 decompose_learning_path: This is a learning path, so make the subtopics its stages, from first to last.
 role_report: Write connected paragraphs of analysis.
 role_notes: These are study notes. Define each key term in a sentence, with the term in bold. End with the heading "### Key takeaways" and a list of three to five cited points.
-role_comparison: This is part of a comparison. Set the things side by side on this criterion, and say when each is the better.
-role_comparison_table: Lead with a Markdown table that has a column for each thing compared and a row for each criterion, with short cells and a passage id in each cell that states a fact. Then weigh up the trade-offs.
+role_comparison: This is part of a comparison. Set the things side by side on this criterion alone; a later part gives the table and the overall advice.
+role_comparison_table: Lead with a Markdown table that has a column for each thing compared and a row for each criterion, with short cells and a passage id in each cell that states a fact. The other parts explain the rows, so then say only which to choose in which situation, and at what price.
 role_learning_path: This is one stage of a learning path. Say what to learn, in what order and why, building only on the earlier stages. End with the heading "### Checkpoint" and two or three questions that a learner should now be able to answer.
 role_introduction: give the motive and the intuition, and define the basic terms
 role_deep_dive: explain the mechanism in depth, with a fully worked example

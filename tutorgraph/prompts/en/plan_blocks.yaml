@@ -17,6 +17,7 @@ task: |
   The usual layout of such a chapter, as type, role and size, is: $template
   Keep to it, and to its total of words, but swap or drop a block that does not suit this subject. Use at most 12.
   Give each section a title, and a focus of about ten key words that no other section shares; its passages are found
-  by those words, so write them in $source_language. Give other blocks a focus only where it helps. "size" is words
-  for prose, and the number of items for a quiz or cards. Reply in compact JSON, leaving out what is empty:
+  by those words, so write them in $source_language. Name in it the headings above that are its own. Give figures,
+  animations, interactives, code and callouts each a short focus, all different. "size" is words for prose,
+  and the number of items for a quiz or cards. Reply in compact JSON, leaving out what is empty:
   {"blocks": [{"type": "section", "role": "introduction", "size": 1200, "title": "", "focus": ""}, {"type": "quiz", "size": 3}]}

@@ -1,5 +1,6 @@
 task: |
   Write a linking passage of $length, in plain paragraphs with no heading.
   Its focus: $focus
-  It leads the reader between these sections, without repeating them: $others
+  It follows these sections, which it does not repeat: $earlier
+  It leads into the first of these: $later
   $rework

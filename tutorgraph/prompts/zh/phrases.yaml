@@ -4,7 +4,7 @@ characters: 约 $amount 字
 no_sources: 没有任何资料。请依据公认的知识写作；无论任务怎么说，都不要标引用。
 untitled: 第一行写“## ”和一个点明主题的标题。
 attempt: 这是第 $number 次尝试，之前的结果无法使用。
-instruction: "它现在的内容是：\n$text\n\n请完整重写，按下面的要求修改（篇幅可以随之改变），其余保持不变：$instruction"
+instruction: "它现在的内容是：\n$text\n\n请完整重写并保留引用，按下面的要求修改（篇幅可以随之改变），其余保持不变：$instruction"
 redo: "你的草稿是：\n$text\n\n请修正以下问题，再完整地给出一遍：\n$faults"
 replace: "它们用来替换有以下问题的条目：\n$faults\n其余条目保留，不要与之重复：$staying"
 changed: 资料有了变化。以下片段是新增或改动过的，请使草稿与之一致，补入属于本节的内容，删去与之矛盾的内容：$labels
@@ -24,8 +24,8 @@ decompose_comparison: 这是一份比较，每个子课题是一个比较维度�
 decompose_learning_path: 这是一条学习路径，子课题就是从先到后的各个阶段。
 role_report: 写成连贯的分析性段落。
 role_notes: 这是学习笔记。每个关键术语用一句话定义，术语加粗。最后以“### 要点”为标题，列出三到五条带引用的要点。
-role_comparison: 这是比较的一部分。在这个维度上把各对象并列对照，并说明各自在什么情况下更合适。
-role_comparison_table: 先给出一个 Markdown 表格，每个比较对象一列，每个维度一行；单元格要简短，陈述事实的单元格都标出片段编号。然后权衡利弊。
+role_comparison: 这是比较的一部分。只在这个维度上把各对象并列对照；总表和总体建议由后面的部分给出。
+role_comparison_table: 先给出一个 Markdown 表格，每个比较对象一列，每个维度一行；单元格要简短，陈述事实的单元格都标出片段编号。各行已由其他部分解释，所以表后只讲什么情况下选哪个、代价是什么。
 role_learning_path: 这是学习路径的一个阶段。说明学什么、按什么顺序、为什么，只以之前的阶段为基础。最后以“### 检查点（Checkpoint）”为标题，给出两三个学习者此时应能回答的问题。
 role_introduction: 讲清动机和直观理解，并定义基本术语
 role_deep_dive: 深入讲解机制，并完整地做一个例子

@@ -12,5 +12,5 @@ user: |
   $evidence
 task: |
   这类章节通常的编排（类型、role、size）是：$template
-  沿用这一编排和它的 size 总量，但可以替换或去掉不适合本主题的块，至多 12 块。每个 section 都要有 title，以及约十个关键词的 focus，且不与其他 section 重合；我们按这些词查找片段，所以请用${source_language}写。其他块只在有帮助时才给 focus。"size" 对正文是以英文词数计的篇幅，对测验和卡片是条数。用紧凑的 JSON 回复，省略空字段：
+  沿用这一编排和它的 size 总量，但可以替换或去掉不适合本主题的块，至多 12 块。每个 section 都要有 title，以及约十个关键词的 focus，且不与其他 section 重合；我们按这些词查找片段，所以请用${source_language}写。focus 中要写上属于该节的资料标题。figure、animation、interactive、code 和 callout 各给一个简短且互不相同的 focus。"size" 对正文是以英文词数计的篇幅，对测验和卡片是条数。用紧凑的 JSON 回复，省略空字段：
   {"blocks": [{"type": "section", "role": "introduction", "size": 1200, "title": "", "focus": ""}, {"type": "quiz", "size": 3}]}
