@@ -98,14 +98,19 @@ def hand_back(
     """A passage that two asked for goes to the one whose subject it is, while both hands keep within their bounds."""
     holder = {passage.id: player for player, hand in enumerate(hands) for passage in hand}
     fits = scores(list({passage.id: passage for hand in hands for passage in hand}.values()), queries)
-    for player, wished in enumerate(wishes):
-        lost = [(passage, holder[passage.id]) for passage in wished if holder.get(passage.id, player) != player]
-        for passage, other in sorted(lost, key=lambda pair: fits[pair[1]][pair[0].id] - fits[player][pair[0].id]):
-            rest = [kept for kept in hands[other] if kept.id != passage.id]
-            is_closer = fits[player][passage.id] > fits[other][passage.id] and passage not in hands[player]
-            if is_closer and words_in(rest) >= bounds[other][0] and words_in(hands[player]) < bounds[player][1]:
-                hands[other], holder[passage.id] = rest, player
-                hands[player].append(passage)
+    moves = [
+        (gain, player, passage)
+        for player, wished in enumerate(wishes)
+        for passage in wished
+        if passage.id in holder and (gain := fits[player][passage.id] - fits[holder[passage.id]][passage.id]) > 0
+    ]
+    for _, player, passage in sorted(moves, key=lambda move: -move[0]):
+        other = holder[passage.id]
+        rest = [kept for kept in hands[other] if kept.id != passage.id]
+        is_closer = fits[player][passage.id] > fits[other][passage.id] and passage not in hands[player]
+        if is_closer and words_in(rest) >= bounds[other][0] and words_in(hands[player]) < bounds[player][1]:
+            hands[other], holder[passage.id] = rest, player
+            hands[player].append(passage)
 
 
 def in_reading_order(pool: Sequence[Passage], quotas: Sequence[float]) -> list[list[Passage]]:
