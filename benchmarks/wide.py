@@ -50,10 +50,23 @@ def on_the_command_line(bench: Rig, chapters: int, threads: int) -> dict[str, st
         return ran
 
     book = ["book", "sources", "--chapters", chapters, "--yes"]
-    ran = timed("book", *book, "--thread", "book", "--out", "book", *bench.model)
-    calls = ran.result["usage"]["calls"]
+    timed(
+        "read the sources and propose a book",
+        *book[:-1],
+        "--thread",
+        "book",
+        "--out",
+        "book",
+        *bench.model,
+        expect="waiting",
+    )
+    planned = timed("plan its spine", "resume", "book", "--accept", expect="waiting")
+    ran = timed("write, check and render it", "resume", "book", "--accept")
+    calls = ran.result["usage"]["calls"] - planned.result["usage"]["calls"]
     figures["CLI: book, model calls"] = f"{calls:,}"
-    figures["CLI: book, all CPU over its calls (ms)"] = f"{1000 * ran.cpu_seconds / calls:.0f}"
+    figures["CLI: book, CPU for each call, with start-up, sandbox and rendering (ms)"] = (
+        f"{1000 * ran.cpu_seconds / calls:.0f}"
+    )
     figures["CLI: book, peak memory (MB)"] = f"{ran.megabytes:.0f}"
     figures["CLI: book, checkpoints (MB)"] = f"{stored_megabytes(bench):.1f}"
     half = ran.result["usage"]["input_tokens"] * 2 // 3

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
@@ -41,6 +41,7 @@ def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
 
+@lru_cache(maxsize=4096)  # a passage or a draft is measured by step after step
 def count_words(text: str) -> int:
     """Length in English words, or their equivalent."""
     if not CJK_CHARACTER.search(text):

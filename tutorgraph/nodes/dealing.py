@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from tutorgraph.extractive.places import file_of
 from tutorgraph.sources.library import Library
@@ -71,9 +71,14 @@ def words_in(passages: Sequence[Passage]) -> int:
     return sum(count_words(passage.text) for passage in passages)
 
 
+@lru_cache(maxsize=1024)
+def counted(text: str) -> Counter[str]:
+    return Counter(terms(text))
+
+
 def scores(pool: Sequence[Passage], queries: Sequence[str]) -> list[dict[str, float]]:
     """For each query, how well each passage answers it, by id."""
-    counts = {p.id: Counter(terms(" ".join([*p.headings[-1:], *p.headings[-1:], p.text]))) for p in pool}
+    counts = {p.id: counted(" ".join([*p.headings[-1:], *p.headings[-1:], p.text])) for p in pool}
     headings = {p.id: set(terms(" ".join(p.headings[-1:]))) for p in pool}
     spread = Counter(term for found in counts.values() for term in found)
 

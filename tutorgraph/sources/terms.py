@@ -13,6 +13,7 @@ UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 # The range holds the vowel signs of Indic scripts, which \w leaves out.
 TOKEN = re.compile(rf"[{UNSPACED}]+|(?:[^\W_{UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+")
 ASCII_TOKEN = re.compile("[a-z0-9]+")
+BEYOND_ASCII = re.compile("[^\x00-\x7f\u00a0\u2010-\u2027×−]")  # typographic punctuation holds no word
 ACCENT = re.compile("[\u0300-\u036f]")
 STOP_WORDS = frozenset(
     """a about also am an and any are as at be been being but by can could did do does for from had has have he her
@@ -23,7 +24,7 @@ STOP_WORDS = frozenset(
 
 
 def terms(text: str) -> list[str]:
-    if text.isascii():
+    if text.isascii() or not BEYOND_ASCII.search(text):
         return [stem(word) for word in ASCII_TOKEN.findall(text.lower()) if word not in STOP_WORDS]
     found: list[str] = []
     for token in TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()):
