@@ -334,3 +334,14 @@ def test_a_section_knows_which_others_the_reader_has_read(chapter, model):
     asked = "".join(request.instructions for request in model.asked("write_section"))
     assert re.findall(r"introduce them again: (.*)", asked) == ["The force"]
     assert re.findall(r"later sections: (.*)", asked) == ["Two bulges"]
+
+
+def test_a_faulty_card_is_shown_whole_when_it_is_replaced(chapter, model):
+    def plant(request, usual):
+        if "take the place" not in request.instructions:
+            usual["cards"][0] = {"front": "What is the Moon?", "back": f"{FALSE} [P99]."}
+        return usual
+
+    model.script("write_flash_cards", plant)
+    chapter({"type": "flash_cards", "size": 2})
+    assert f"What is the Moon?: {FALSE}" in model.asked("write_flash_cards")[1].instructions

@@ -112,7 +112,7 @@ def test_a_citation_is_moved_out_of_a_formula(written, tidied):
         ("| | GRU | LSTM |\n|---|---|---|\n| Gates | 2[P1] | 3[P2] |", "| | GRU | LSTM |"),
         ("The update is[P1]:\n\n$$\nv = g\n$$\n\nSo it goes.", "$$\nv = g\n$$"),
         ("Tides rise[P1].\n\n$$v = g$$", ""),
-        ("LSTM有记忆元。它能缓解梯度消失[P1]。", "LSTM有记忆元。"),
+        ("LSTM有记忆元。它能缓解梯度消失[P1]。", "(before: LSTM有记忆元。)"),
     ],
 )
 def test_a_claim_is_read_with_what_gives_it_its_meaning(markdown, context):

@@ -108,8 +108,8 @@ def cited_spans(text: str, context: str = "") -> Iterator[tuple[int, int, Claim]
         header = (header or written) if written.startswith("|") else ""
         if MARK.search(masked, start, end):
             formula = formula_after(text, end)
-            back = before[-200:] if REFERS_BACK.match(written) else ""
-            around = " … ".join(filter(None, (header or back, formula and formula[1], context)))
+            back = f"(before: {before[-200:]})" if before and REFERS_BACK.match(written) else ""
+            around = " ".join(filter(None, (header or back, formula and formula[1], context)))
             yield start, end, Claim(written, context=MARK.sub("", around))
         before = written
 

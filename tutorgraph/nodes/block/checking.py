@@ -65,12 +65,13 @@ def claim_faults(draft: Block, rulings: dict[str, Ruling], material: Material) -
     for claim in claims_of(draft):
         found = rulings.get(key_of(claim, material))
         if found is None or any(label not in material.passages for label in claim.labels):
-            reason = "it cites something that is not among the passages above"
+            reason = "what it cites is not, or no longer, above. Keep it with the right id if a passage bears it out"
         elif found.verdict == "unsupported":
             reason = found.reason
         else:
             continue
-        faults.append(Fault(message=f'"{claim.text}": {reason}', where=claim.written, outcome="verdict"))
+        said = f"{claim.lead} {claim.text}".strip()  # an item cannot be given again without its question
+        faults.append(Fault(message=f'"{said}": {reason}', where=claim.written, outcome="verdict"))
     return faults
 
 

@@ -2,7 +2,7 @@ task: |
   Check each claim against the passages that it cites, and against nothing else.
   Say yes when they bear out all that it states. A paraphrase, a translation, renamed symbols, and what follows by
   simple arithmetic all count. Say no when it adds, overstates, reverses or changes a fact, even if it is true.
-  A ">" line gives a claim's table header, the sentence before it, or its formula, which must be right too.
+  A ">" line gives a claim's table header, or its formula, which must be right too. Do not judge "(before: ...)".
   A quiz item is a yes only if its answer is right and none of its other options is.
   $claims
 
