@@ -1,4 +1,4 @@
-"""An agent that can make books and do research. It needs `pip install langchain langchain-openai`, and a model.
+"""An agent that can make books and do research. It needs `pip install langchain`, and a model.
 
 TUTORGRAPH_MODEL=NAME python examples/agent.py "Use examples/tides to find out why spring tides are higher."
 """

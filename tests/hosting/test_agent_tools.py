@@ -87,6 +87,20 @@ def test_gaps_are_named_and_the_same_call_retries_only_those(host_model, model):
     assert model.asked("write_quiz") and not model.asked("write_section")
 
 
+def test_a_run_that_could_not_be_saved_goes_on(host_model, model, monkeypatch):
+    def full_disk(*_, **__):
+        raise OSError("No space left on device")
+
+    tools = as_tools(host_model)
+    with monkeypatch.context() as patch:
+        patch.setattr("tutorgraph.nodes.publishing.publish", full_disk)
+        status, result = told(tools, "research", RESEARCH | {"out": "report"})
+    assert (status, result["status"], result["error"]) == ("error", "paused", "No space left on device")
+
+    assert told(tools, "research", RESEARCH | {"out": "report"})[1]["status"] == "complete"
+    assert model.repeated_calls == []
+
+
 def test_the_hosts_limit_holds(named_model, model):
     _, result = told(as_tools(named_model, context={"max_tokens": 10}), "research", RESEARCH)
 

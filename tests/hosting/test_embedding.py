@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
-from typing import Annotated, TypedDict
+from typing import Annotated, TypedDict, get_args
 
 import pytest
 from langchain_core.documents import Document
@@ -15,7 +15,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.graph import START, StateGraph, add_messages
 from langgraph.types import Command
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from tests.hosting.servers import CHECKOUT
 from tests.hosting.small import ACCEPT, PRODUCT, QUESTION, SMALL, SPINE, THREAD, files_under
@@ -23,6 +23,9 @@ from tutorgraph import InputError, book_graph, research_graph
 from tutorgraph.state.events import Event
 
 GRAPHS = {"book": book_graph, "research": research_graph}
+EVENT_KEYS = {
+    name: shape.__required_keys__ for shape in get_args(Event) for name in get_args(shape.__annotations__["event"])
+}
 CONFIRMATIONS = {"book": ["proposal", "spine"], "research": ["outline"]}
 
 
@@ -100,8 +103,13 @@ def test_an_asynchronous_host_gets_events_and_a_pause(name, task, named_model, m
     assert asyncio.run(run(None))["status"] == "complete"
     assert model.repeated_calls == []
     assert {"phase", "writing_started", "block_ready", "chapter_ready"} <= {event["event"] for event in events}
-    if sys.version_info >= (3, 12):  # before it, pydantic cannot read the standard TypedDict
-        TypeAdapter(list[Event]).validate_python(events)
+    assert all(event.keys() == EVENT_KEYS[event["event"]] for event in events)
+
+
+def test_every_event_is_documented_with_its_keys():
+    rows = (CHECKOUT / "docs" / "python.md").read_text("utf-8").partition("## Events")[2].splitlines()
+    for name, keys in EVENT_KEYS.items():
+        assert any(all(f"`{word}`" in row for word in {name, *keys} - {"event"}) for row in rows), name
 
 
 def test_a_chat_host_with_a_pydantic_state_gets_one_message_back(notes, monkeypatch):
@@ -219,6 +227,17 @@ def test_many_event_loops_leave_no_warning_and_are_not_kept(kind, named_model, m
 
     assert (done.returncode, done.stderr) == (0, "")
     assert int(done.stdout) <= 2
+    assert len(model.asked("decompose")) == 3 and len(model.calls) % 3 == 0
+
+
+def test_a_connection_that_the_host_left_on_a_closed_loop_does_not_end_the_run(host_model, model, notes):
+    def stale(*_):
+        raise RuntimeError("Event loop is closed")
+
+    model.script("decompose", stale, times=1)
+    state = research_graph(host_model).invoke({"sources": [notes], "yes": True, **SMALL["research"]})
+
+    assert state["status"] == "complete" and model.asked("decompose")
 
 
 def test_importing_has_no_side_effects(tmp_path):

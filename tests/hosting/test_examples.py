@@ -41,7 +41,6 @@ def test_own_retriever(example):
 
 def test_agent(example, model):
     pytest.importorskip("langchain")
-    pytest.importorskip("langchain_openai")
 
     def answer(request):
         """The scripted model, taught to call a tool."""

@@ -5,7 +5,6 @@ import contextvars
 import json
 import uuid
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -90,7 +89,7 @@ def tool(name: str, description: str, shape: type[BaseModel], runs: "Runs") -> B
         func=lambda **given: wait_for(runs.call(**given)),
         coroutine=runs.call,
         handle_tool_error=True,
-        handle_validation_error=lambda error: as_text({"status": "refused", "error": explain(error)}),  # type: ignore[arg-type]
+        handle_validation_error=lambda error: as_text({"status": "refused", "error": explain(error)}),
     )
 
 
@@ -110,7 +109,7 @@ class Runs:
         except InputError as error:
             result = {"status": "refused", "error": str(error)}
         except (RunFailed, ServiceError, OSError) as error:
-            result = {"status": "failed", "error": str(error)}
+            result = {"status": "paused", "error": str(error), "next": PAUSED}  # a full disk, say: it can go on
         finally:
             self.put_away(key, thread, result["status"])
         if result["status"] not in ("complete", "partial"):
@@ -141,9 +140,10 @@ class Runs:
 def host_writer() -> Callable[[Any], None]:
     """Sends an event on the stream of the agent that made this call, if there is one."""
     try:
-        return partial(contextvars.copy_context().run, get_stream_writer())
+        write, context = get_stream_writer(), contextvars.copy_context()
     except (RuntimeError, KeyError):
         return lambda _: None
+    return lambda event: context.run(write, event)
 
 
 def outcome(state: Json, pauses: list[str]) -> Json:

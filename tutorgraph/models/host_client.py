@@ -54,6 +54,9 @@ class HostClient:
             options[cap_name] = request.max_tokens
         elif "num_predict" in fields:  # ChatOllama takes no cap with a call
             model = model.model_copy(update={"num_predict": request.max_tokens})
+        if "root_async_client" in fields:
+            # Its pool outlives this event loop. On the next, an idle connection would send a request and then fail.
+            options["extra_headers"] = {"Connection": "close"}
         if "root_async_client" in fields and not getattr(model, "use_responses_api", False):
             # ChatOpenAI and its kin. Given as `response_format`, the SDK would parse the reply and raise on a cut one.
             extra = {"response_format": request.response_format()} if request.response_format() else {}
@@ -66,6 +69,8 @@ class HostClient:
         status = next((status for status in statuses if isinstance(status, int) and 400 <= status < 600), None)
         if status and not isinstance(error, exceptions.ContextOverflowError):
             return failure_from(status, str(error), getattr(response, "headers", None) or {}, self._secrets)
+        if isinstance(error, RuntimeError) and str(error) == "Event loop is closed":
+            return Failure("down", "its client holds a connection from an event loop that has ended")
         kind = next((KINDS[cls.__name__] for cls in type(error).__mro__ if cls.__name__ in KINDS), None)
         return Failure(kind, scrub(str(error), self._secrets)[:300] or type(error).__name__) if kind else None
 
