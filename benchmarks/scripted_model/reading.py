@@ -93,6 +93,6 @@ class Request:
         while total < words:
             sentence, label = next(supply)
             written.append(self.cite(sentence, None if len(written) % 2 else label))
-            total += count_words(sentence)
+            total += count_words(sentence) if self.is_unspaced else min(count_words(sentence), len(sentence.split()))
         space = "" if self.is_unspaced else " "
         return "\n\n".join(space.join(written[start : start + 6]) for start in range(0, len(written), 6))
