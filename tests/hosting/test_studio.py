@@ -110,7 +110,7 @@ def test_the_client_example_prints_a_report(studio):
     command = [sys.executable, CHECKOUT / "examples" / "server_client.py", studio.url, f"{QUESTION} Use notes/."]
     done = subprocess.run(command, capture_output=True, check=True)
 
-    assert done.stdout.startswith(b"# Why are spring tides") and b"[^1]" in done.stdout
+    assert done.stdout.splitlines()[0] == f"# {QUESTION}".encode() and b"[^1]" in done.stdout
 
 
 def test_a_fork_with_an_edited_plan_makes_another_book(studio):

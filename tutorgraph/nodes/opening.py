@@ -53,7 +53,8 @@ def paths_named_in(message: str, environment: Environment) -> tuple[list[str], s
             found = str(confined.path(path)) if is_path else None
         if found:
             paths.append(found)
-            message = re.sub(rf"(?:\b(?:from|in|using|of)\s+)?{re.escape(word)}", "", message)
+            mention = rf",?\s*(?:\b(?i:from|in|use|using|of)\s+)?{re.escape(word.rstrip('?'))}"
+            message = re.sub(mention, "", message)
     return paths, " ".join(message.split())
 
 
