@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from tutorgraph.checks.claims import REPLACEABLE
 from tutorgraph.extractive.chapters import plan_blocks
-from tutorgraph.extractive.similarity import cosine, term_counts, vectors
+from tutorgraph.extractive.similarity import key_of, term_counts
 from tutorgraph.nodes.changes.differences import Differences
+from tutorgraph.nodes.changes.likeness import FITS, likeness
 from tutorgraph.nodes.changes.reopening import reopened
-from tutorgraph.nodes.dealing import ranked, take_turns
+from tutorgraph.nodes.dealing import ranked, take_turns, words_in
 from tutorgraph.sources.library import Library
 from tutorgraph.state.blocks import CITATION_MARK, FRAMING, PROSE, Block
 from tutorgraph.state.changes import body, with_ids
@@ -16,9 +17,9 @@ from tutorgraph.state.document import Book, Chapter, Report
 from tutorgraph.state.jobs import Rework
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph
-from tutorgraph.text import count_words, digest
+from tutorgraph.text import digest
 
-FITS = 0.12  # the cosine above which a new file is on a chapter's subject
+RETELLS = 0.4  # where each file has its own chapter, a new one joins another only if it is this much like it
 SECTION_WORDS = 400  # more new material than this gets a section of its own, and the others are left alone
 
 
@@ -108,29 +109,39 @@ class Placing:
             return list(self.library.get(key for key in own if key not in block.evidence).values())[:count]
         used = {key for _, other in self.sections() for key in other.evidence}
         hits = self.library.search(f"{chapter.title} {block.title} {block.focus}", 3 * count)
-        return [hit for hit in hits if hit.id not in used and hit.kind != "exercise"][:count]
+        free = [hit for hit in hits if hit.id not in used and hit.kind != "exercise"]
+        said = Counter(key_of(CITATION_MARK.sub("", block.markdown) or f"{block.title} {block.focus}"))
+        fits = likeness(said, [term_counts([hit]) for hit in free])  # one shared word makes a hit
+        return [hit for hit, fit in zip(free, fits, strict=True) if fit >= FITS][:count]
 
     def place(self, loose: dict[str, list[Passage]]) -> None:
         """Each file's homeless passages go to the chapter most like them, or are offered as a new one."""
         loose = {name: kept for name, some in loose.items() if (kept := [p for p in some if p.kind != "exercise"])}
         if not loose:
             return
-        held: dict[str, Counter[str]] = {}
+        held: dict[str, list[Passage]] = {}
         for chapter, block in self.sections():
-            held.setdefault(chapter.id, Counter()).update(term_counts(self.library.get(block.evidence).values()))
-        profiles = vectors([*held.values(), *map(term_counts, loose.values())])
-        chapters = {chapter.id: chapter for chapter in self.document.chapters}
-        for (name, passages), profile in zip(loose.items(), profiles[len(held) :], strict=True):
-            fit, best = max(
-                ((cosine(profile, other), key) for key, other in zip(held, profiles, strict=False)), default=(0, "")
-            )
-            if fit >= FITS:
+            held.setdefault(chapter.id, []).extend(self.library.get(block.evidence).values())
+        files = {key: {passage.source for passage in some} for key, some in held.items()}
+        is_by_file = all(len(own) == 1 for own in files.values()) and len(set().union(*files.values())) == len(held) > 2
+        profiles, document = [term_counts(some) for some in held.values()], self.document
+        chapters = {chapter.id: chapter for chapter in document.chapters}
+        hits = self.library.search(document.question, 10) if isinstance(document, Report) else None
+        for name, passages in loose.items():
+            fits = dict(zip(held, likeness(term_counts(passages), profiles), strict=True))
+            users = [key for key in held if name in files[key]]
+            best, is_long = max(users or fits, key=fits.__getitem__, default=""), words_in(passages) >= SECTION_WORDS
+            # A paragraph is too short to be judged by its words, and belongs with the rest of its file.
+            least = (FITS if is_long else 0) if users else RETELLS if is_by_file and is_long else FITS
+            if hits is not None and not {hit.id for hit in hits} & {passage.id for passage in passages}:
+                self.notes.append(f"Leave out what is new in {name}: it does not bear on the question.")
+            elif best and fits[best] >= least:
                 self.join(chapters[best], passages)
             else:
                 self.offer(name, passages)
 
     def join(self, chapter: Chapter, passages: list[Passage]) -> None:
-        words, document = sum(count_words(passage.text) for passage in passages), self.document
+        words, document = words_in(passages), self.document
         sections = [block for owner, block in self.sections() if owner is chapter]
         if isinstance(document, Report) or (document.model and words < SECTION_WORDS):
             about = [Passage(block.id, "", block.markdown or block.focus) for block in sections]
@@ -159,11 +170,6 @@ class Placing:
 
     def offer(self, name: str, passages: list[Passage]) -> None:
         document = self.document
-        if isinstance(document, Report) and all(
-            hit.source != name for hit in self.library.search(document.question, 10)
-        ):
-            self.notes.append(f"Leave out {name}: it does not bear on the question.")
-            return
         plan = ChapterPlan(title=self.title_of(passages), sources=[name])
         (chapter,) = with_ids([plan], {chapter.id for chapter in document.chapters})
         document.chapters.append(chapter)

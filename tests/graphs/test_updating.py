@@ -1,0 +1,43 @@
+"""Updates and revisions, when the sources are not as tidy as they were."""
+
+import pytest
+
+from tests.graphs.test_changes import BREAD
+
+
+def plan_of(thread):
+    return thread.change("update", yes=False).asked["summary"]
+
+
+@pytest.mark.parametrize("number", range(1, 7))
+def test_a_file_held_back_joins_a_chapter_and_one_on_another_subject_does_not(edition, notes, number):
+    file = next(notes.glob(f"0{number}*"))
+    text = file.read_bytes()
+    file.unlink()
+    edition.start(yes=True, chapters=2)
+    file.write_bytes(text)
+    (notes / "bread.md").write_text(BREAD, encoding="utf-8")
+    plan = plan_of(edition)
+    assert (f"from {file.name}." in plan, plan.count("New chapter"), "bread.md fits no other" in plan) == (
+        True,
+        1,
+        True,
+    )
+
+
+def test_where_each_file_is_a_chapter_so_is_a_new_one(edition, notes):
+    file = notes / "06-history.txt"
+    text = file.read_bytes()
+    file.unlink()
+    edition.start(yes=True)
+    file.write_bytes(text)
+    assert "06-history.txt fits no other" in plan_of(edition)
+
+
+def test_a_section_that_lost_its_sources_is_not_rewritten_from_another_subject(book, model, notes):
+    model.script("plan_blocks", {"blocks": [{"type": "section", "size": 300, "title": "The rising tide"}]})
+    book.start(spine={"title": "Tides", "chapters": [{"title": "The rising tide"}]})
+    for file in notes.iterdir():
+        file.unlink()
+    (notes / "bread.md").write_text(BREAD, encoding="utf-8")
+    assert "Remove 'The rising tide'" in plan_of(book)
