@@ -87,7 +87,7 @@ def test_a_knowledge_base_of_format_1_still_opens(folder):
 def test_a_newer_or_damaged_knowledge_base_is_refused(folder):
     add_to_kb("tides", [str(folder)])
     with closing(sqlite3.connect(kb_index("tides"))) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="newer tutorgraph"):
         found("tides", "moon")
 

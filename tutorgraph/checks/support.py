@@ -9,12 +9,14 @@ from itertools import groupby, pairwise
 from tutorgraph.checks.lexicon import FILLER, OPPOSITES, root
 from tutorgraph.checks.numbers import Number, numbers
 from tutorgraph.sources.terms import terms
-from tutorgraph.text import CJK_CHARACTER, sentence_spans
+from tutorgraph.state.passages import Passage
+from tutorgraph.text import CJK_CHARACTER, count_words, sentence_spans
 
 # Fitted to the labelled pairs that benchmarks/support.py scores.
 PAIR_WEIGHT, NAME_PENALTY, GAP_PENALTY, ENOUGH = 1.0, 0.3, 0.1, 0.625
 CLOSE = 0.7  # a sentence with this share of the claim's words is the one it restates, and is compared in detail
 LONGEST_QUOTE = 4
+SHORTEST_QUOTE = 2  # words; fewer would point to nothing
 SENTENCE_COST = 0.08  # the share of the claim that one more sentence must add to a quote
 
 MARKUP = re.compile(r"\s?\[(?:\^[\w-]+|(?:P\d+|CIT-[\w-]+|[,; ])+)\]|[*`]|^\s*(?:\d{1,2}[.)]|[-+>])\s+(?=\S)")
@@ -172,3 +174,29 @@ def best_quote(claim: str, passage: str) -> str:
             if score > best:
                 best, quote = score, passage[source.spans[first][0] : source.spans[last][1]]
     return quote
+
+
+def own_words(quote: str, passage: Passage, claim: str = "") -> str:
+    """The stretch of a quote that stands in the file as it is: the one nearest to the claim, or else the longest.
+
+    A quote with no such stretch, such as an equation that was turned into LaTeX, is kept whole.
+    """
+    start = passage.text.find(quote)
+    end = start + len(quote)
+    inside = [(left, right) for left, right in passage.departures if left < end and right > start]
+    if start < 0 or not inside:
+        return quote
+    edges = [start, *(edge for span in inside for edge in span), end]
+    pieces = (passage.text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True))
+    stretches = [found for piece in pieces if count_words(found := trimmed(piece)) >= SHORTEST_QUOTE]
+    wanted = wording(claim).content
+    return max(stretches, key=lambda one: (len(wanted and wanted & wording(one).vocabulary), len(one)), default=quote)
+
+
+def trimmed(piece: str) -> str:
+    """Without the punctuation that belonged to what was cut away, or the first few words of a next sentence."""
+    piece = piece.lstrip(" \n.,;:)]，。；：、）").rstrip(" \n,;([，；、（").removesuffix("\n```")
+    spans = sentence_spans(piece)
+    if len(spans) > 1 and piece[-1].isalnum() and count_words(piece[spans[-1][0] :]) < 5:
+        return piece[: spans[-2][1]]
+    return piece

@@ -34,9 +34,11 @@ def check_suffix(suffix: str) -> None:
 
 def parse(upload: Upload) -> Reading:
     """Runs the parser in this process; `reading` runs it in another."""
+    from tutorgraph.sources.departures import with_departures
+
     module, function = SUFFIXES[upload.suffix].split(":")
     draft: Draft = getattr(import_module(f"tutorgraph.sources.readers.{module}"), function)(upload)
-    passages = cut_passages(draft.parts, "")
+    passages = with_departures(cut_passages(draft.parts, ""), upload, draft.pages)
     if not passages:
         raise Unreadable("it holds no text, apart from any links, contents and references")
     first = next((part.text for part in draft.parts[:3] if part.level and not section_kind(part.text)), "")

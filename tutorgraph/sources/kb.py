@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from tutorgraph.errors import InputError
 from tutorgraph.home import home
 from tutorgraph.sources.finding import find_files, is_url, located
-from tutorgraph.sources.store import connect, explained, is_made, put_setting, setting, writing
+from tutorgraph.sources.store import connect, explained, put_setting, setting, stored_format, writing
 
 if TYPE_CHECKING:
     from tutorgraph.sources.indexing import Account
@@ -35,7 +35,7 @@ def exists(index: Path) -> bool:
         return False
     try:
         with explained(index), closing(connect(index)) as database:
-            return is_made(database)
+            return stored_format(database) > 0
     except InputError:
         return True
 

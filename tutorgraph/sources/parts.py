@@ -30,6 +30,7 @@ class Draft:
     year: int | None = None
     doi: str | None = None
     note: str = ""  # what could not be read
+    pages: list[str] = field(default_factory=list)  # each page's text layer, uncleaned
 
 
 @dataclass

@@ -12,11 +12,9 @@ from numpy.typing import NDArray
 from tutorgraph.errors import InputError
 from tutorgraph.sources import bm25
 from tutorgraph.sources.records import passage_from
-from tutorgraph.sources.store import connect, explained, is_made
+from tutorgraph.sources.store import connect, explained, stored_format
 from tutorgraph.sources.vectors import Matrix, load_vectors
 from tutorgraph.state.passages import Passage
-
-COLUMNS = "row, document, id, position, page, kind, headings, images, text"
 
 
 class Shelf:
@@ -27,7 +25,7 @@ class Shelf:
         self.index = index
         with explained(index):
             self.database = connect(index)
-            if not is_made(self.database):
+            if not stored_format(self.database):
                 self.database.close()
                 raise missing
         self.version: int | None = None
@@ -71,13 +69,14 @@ class Shelf:
 
     def select(self, column: str, values: list[int] | list[str]) -> dict[int, Passage]:
         """By row, the passages that have one of these values, in reading order."""
-        query = f"SELECT {COLUMNS} FROM passages WHERE {column} IN (SELECT value FROM json_each(?))"
+        query = f"SELECT * FROM passages WHERE {column} IN (SELECT value FROM json_each(?))"
         rows = self.database.execute(f"{query} ORDER BY document, position, row", [json.dumps(values)])
         return {
             row: passage_from(
                 {"id": key, "source": self.names[document], "text": text, "page": page, "position": position}
                 | {"kind": kind, "headings": json.loads(headings), "images": json.loads(images)}
+                | {"departures": json.loads(added[0]) if added else []}  # format 1 has no such column
             )
-            for row, document, key, position, page, kind, headings, images, text in rows
+            for row, document, key, position, page, kind, headings, images, text, *added in rows
             if document in self.names
         }

@@ -6,13 +6,14 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from tutorgraph.errors import InputError, RunFailed
 from tutorgraph.state.passages import Passage
 
-FORMAT = 1
+FORMAT = 2
 WAIT_SECONDS = 600  # for another process that is writing
 SCHEMA = [
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL)",
@@ -29,12 +30,14 @@ SCHEMA = [
     "CREATE TABLE postings (term TEXT, batch INTEGER, entries BLOB NOT NULL, PRIMARY KEY (term, batch)) WITHOUT ROWID",
     "CREATE TABLE vectors (id TEXT PRIMARY KEY, vector BLOB NOT NULL)",
 ]
+# The statements that lead from each format to the next.
+UPGRADES = [SCHEMA, ["ALTER TABLE passages ADD COLUMN departures TEXT NOT NULL DEFAULT '[]'"]]
 
 
 def connect(index: Path) -> sqlite3.Connection:
     database = sqlite3.connect(index, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False)
     try:
-        version = database.execute("PRAGMA user_version").fetchone()[0]
+        version = stored_format(database)
     except sqlite3.DatabaseError:
         database.close()
         raise
@@ -71,16 +74,17 @@ def writing(index: Path) -> Iterator[sqlite3.Connection]:
         elif database.execute("PRAGMA journal_mode").fetchone() == ("wal",):
             database.execute("PRAGMA journal_mode = DELETE")
         database.execute("BEGIN IMMEDIATE")
-        if not is_made(database):
-            for statement in SCHEMA:
+        if (version := stored_format(database)) < FORMAT:
+            for statement in chain(*UPGRADES[version:]):
                 database.execute(statement)
             database.execute(f"PRAGMA user_version = {FORMAT}")
         yield database
         database.execute("COMMIT")
 
 
-def is_made(database: sqlite3.Connection) -> bool:
-    return bool(database.execute("PRAGMA user_version").fetchone()[0])
+def stored_format(database: sqlite3.Connection) -> int:
+    """0 for an index that was never completed."""
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
 def setting(database: sqlite3.Connection, name: str, default: Any = None) -> Any:
@@ -96,17 +100,14 @@ def put_setting(database: sqlite3.Connection, name: str, value: object) -> None:
 
 
 def add_passages(database: sqlite3.Connection, document: int, passages: Sequence[Passage]) -> None:
-    database.executemany(
-        "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            (document, p.id, p.position, p.page, p.kind, json.dumps(p.headings), images_json(p), storable(p.text))
-            for p in passages
-        ],
-    )
+    rows = [(document, *columns(passage)) for passage in passages]
+    database.executemany("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def images_json(passage: Passage) -> str:
-    return json.dumps([asdict(image) for image in passage.images])
+def columns(passage: Passage) -> tuple[object, ...]:
+    place = (passage.id, passage.position, passage.page, passage.kind, json.dumps(passage.headings))
+    images = json.dumps([asdict(image) for image in passage.images])
+    return *place, images, storable(passage.text), json.dumps(passage.departures)
 
 
 def storable(text: str) -> str:

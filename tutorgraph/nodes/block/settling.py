@@ -5,6 +5,7 @@ import re
 from tutorgraph.checks.claims import ITEMS, MARK, Claim, cited_spans, contexts_of, item_claim, map_texts
 from tutorgraph.checks.repetition import fail
 from tutorgraph.checks.structured import shuffled, values_stand_in
+from tutorgraph.checks.support import own_words
 from tutorgraph.errors import ServiceError
 from tutorgraph.nodes.block.checking import key_of
 from tutorgraph.nodes.block.drafting import is_thin, progress
@@ -46,7 +47,7 @@ class Citing:
                 id=name,
                 source=passage.source,
                 page=passage.page,
-                quote=found.quotes[passage.id],
+                quote=own_words(found.quotes[passage.id], passage, claim.text),
                 claim=claim.text,
                 verdict=found.verdict,
                 passage=passage.id,

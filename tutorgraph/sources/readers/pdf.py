@@ -30,8 +30,8 @@ def read(upload: Upload) -> Draft:
             raise Unreadable(f"it has {len(document):,} pages and the limit is {MAX_PAGES:,}; split it")
         read_pages = [read_page(document, index) for index in range(len(document))]
         stated = {name: document.get_metadata_value(name) for name in ("Title", "Author", "Subject")}
-    pages = [lines for lines, _ in read_pages]
-    note = troubles([trouble for _, trouble in read_pages])
+    pages = [lines for lines, _, _ in read_pages]
+    note = troubles([trouble for _, _, trouble in read_pages])
     if not any(pages):
         raise Unreadable(note or "it has no text layer, and its pages are blank")
     body = body_size(pages)
@@ -45,6 +45,7 @@ def read(upload: Upload) -> Draft:
     fields = {"author": stated["Author"], "doi": f"{stated['Subject']} {small_print}", "year": year and year[1]}
     draft = described(block_parts(flowed(blocks), spelling), {"title": stated["Title"], **fields})
     draft.title, draft.authors, draft.note = title or draft.title, tuple(authors) or draft.authors, note
+    draft.pages = [layer for _, layer, _ in read_pages]
     if title:
         draft.parts.insert(0, Part(finished(literal(title)), level=1, page=first_page))
     return draft
@@ -59,8 +60,8 @@ def opened(data: bytes) -> pypdfium2.PdfDocument:
         raise Unreadable("it is damaged, or not a PDF; download or export it again") from None
 
 
-def read_page(document: pypdfium2.PdfDocument, index: int) -> tuple[list[Line], str]:
-    """The lines, and what was wrong if there are none: "scanned", "illegible" or "damaged"."""
+def read_page(document: pypdfium2.PdfDocument, index: int) -> tuple[list[Line], str, str]:
+    """The lines, the text layer that they came from, and what was wrong: "scanned", "illegible" or "damaged"."""
     if index % 10 == 0:
         restart_watchdog()
     try:
@@ -69,14 +70,14 @@ def read_page(document: pypdfium2.PdfDocument, index: int) -> tuple[list[Line], 
             text = "".join(line.text for line in lines)
             garbled = len(re.findall("[\x00-\x1f\ue010-\uf8ff\ufffd]", text)) > max(10, len(text) / 3)
             if not garbled and (len(text) > 80 or not is_picture(page, bool(text))):
-                return lines, ""
+                return lines, textpage.get_text_range(), ""
             if not ocr.is_installed():
-                return ([] if garbled else lines), "scanned"
+                return ([] if garbled else lines), "", "scanned"
             restart_watchdog(20_000_000)
             recognised = ocr.page_lines(page)
-            return recognised or lines, "" if recognised or lines else "illegible"
+            return recognised or lines, "", "" if recognised or lines else "illegible"
     except pypdfium2.PdfiumError:
-        return [], "damaged"
+        return [], "", "damaged"
 
 
 def is_picture(page: pypdfium2.PdfPage, has_text: bool) -> bool:
