@@ -3,6 +3,7 @@
 import pytest
 
 from tests.graphs.test_changes import BREAD
+from tutorgraph import InputError
 
 
 def plan_of(thread):
@@ -41,3 +42,30 @@ def test_a_section_that_lost_its_sources_is_not_rewritten_from_another_subject(b
         file.unlink()
     (notes / "bread.md").write_text(BREAD, encoding="utf-8")
     assert "Remove 'The rising tide'" in plan_of(book)
+
+
+def cited_files(thread):
+    return {citation["source"] for citation in thread.document["citations"]}
+
+
+def test_a_knowledge_base_that_changes_under_a_paused_run(book, model, notes, cli):
+    cli("kb", "add", "tides", notes)
+    model.run_out_of_credit(at="write_flash_cards")
+    book.start(sources=[], kb=["tides"], yes=True, concurrency=1)
+    gone = [file for file in notes.iterdir() if not file.name.startswith("04")]
+    for file in gone:
+        file.unlink()
+    cli("kb", "add", "tides", notes)
+    model.top_up()
+    assert book.send(None).status == "partial"
+    assert "Cited passages that have left the sources" in book.warnings
+
+    assert (book.change("update").status, cited_files(book)) == ("complete", {"04-tides-in-real-seas.md"})
+
+
+def test_a_restored_block_whose_sources_are_gone_is_not_revised_without_them(book, notes):
+    (notes / book.start(yes=True).document["citations"][0]["source"]).unlink()
+    assert "have left the sources" in book.change("update").change("restore").warnings
+    with pytest.raises(InputError, match="`update` first"):
+        book.change("revise", chapter=1, block=1, instruction="Shorter.")
+    assert (book.change("update").status, "have left" in book.warnings) == ("complete", False)

@@ -18,6 +18,7 @@ from tutorgraph.render.publish import check_folder, publish
 from tutorgraph.sources.library import Library
 from tutorgraph.state.document import Book, Report, load_document
 from tutorgraph.state.jobs import WrittenChapter
+from tutorgraph.state.passages import Passage
 from tutorgraph.text import digest, slug
 
 REST = 4  # between mid-run publishes, wait this many times as long as the last one took
@@ -60,12 +61,20 @@ def tie_up(document: Book | Report, library: Library) -> None:
     document.citations = [by_id[mark] for mark in marked if mark in by_id]
     cited = list(dict.fromkeys(citation.passage for citation in document.citations))
     passages = document.passages | library.get(key for key in cited if key not in document.passages)
+    # A knowledge base can change under a paused run. The quote then stands in for its passage, until an update.
+    for lost in (citation for citation in document.citations if citation.passage not in passages):
+        passages[lost.passage] = Passage(lost.passage, lost.source, lost.quote, page=lost.page)
     document.passages = {key: passages[key] for key in cited}
     for citation in document.citations:
         citation.source, citation.page = passages[citation.passage].source, passages[citation.passage].page
     named = {source.source for source in document.sources}
     others = dict.fromkeys(citation.source for citation in document.citations if citation.source not in named)
     document.sources += map(library.describe, others)
+
+
+def departed(document: Book | Report, library: Library) -> set[str]:
+    """The cited passages that the sources no longer hold."""
+    return document.passages.keys() - library.get(document.passages).keys()
 
 
 def write_out(document: Book | Report, out: Path, changed: Sequence[str] | None = None) -> None:

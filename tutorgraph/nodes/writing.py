@@ -8,7 +8,7 @@ from langgraph.types import Send
 
 from tutorgraph.checks.audit import audit
 from tutorgraph.checks.repetition import remove_repetition
-from tutorgraph.nodes.publishing import take_in, tie_up, write_out
+from tutorgraph.nodes.publishing import departed, take_in, tie_up, write_out
 from tutorgraph.nodes.session import Session, emit, phase, warn
 from tutorgraph.render.markdown import document_markdown
 from tutorgraph.render.notices import notices
@@ -145,6 +145,8 @@ def status_of(document: Book | Report) -> Literal["complete", "partial", "failed
 
 
 def delivered(state: Thread, session: Session, document: Book | Report) -> Update:
+    if gone := departed(document, session.library):
+        warn(f"Cited passages that have left the sources: {len(gone)}. Run `update` to mend what rests on them.")
     if state.out_dir:
         write_out(document, session.environment.path(state.out_dir))
     problems = (block.problem for block in document.blocks() if block.problem)

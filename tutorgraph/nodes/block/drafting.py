@@ -37,6 +37,8 @@ def extract(state: BlockState, session: Session) -> Update:
 async def draft(state: BlockState, session: Session) -> Update:
     progress(state, "block_started")
     material, rework = await material_for(state, session), state.rework
+    if state.block.evidence and not material.passages:
+        return {"problem": "Its passages have left the sources. Run `update`."}
     notes = [session.phrase("attempt", number=rework.attempt + 1)] if rework.attempt else []
     if rework.instruction:
         text = as_the_model_wrote(state, material)

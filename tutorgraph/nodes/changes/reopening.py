@@ -1,5 +1,7 @@
 """Changes that need no look at the sources: retry the gaps, revise a part, go back a version."""
 
+from tutorgraph.errors import InputError
+from tutorgraph.nodes.publishing import departed
 from tutorgraph.nodes.session import Session
 from tutorgraph.nodes.writing import delivered
 from tutorgraph.state.blocks import CITATION_MARK, PROSE, Block
@@ -31,10 +33,13 @@ def reopen_gaps(state: Thread, session: Session) -> Update:
 def reopen_part(state: Thread, session: Session) -> Update:
     assert state.task
     document, change, reworks = finished_document(state), state.task, {}
+    gone = departed(document, session.library)
     for block in check_change(document, change, has_model=session.model is not None):
         if change.text is not None:
             put_own_text(block, change.text.strip(), document)
             continue
+        if any(citation.passage in gone and citation.id in block.marks() for citation in document.citations):
+            raise InputError(f"'{block.title or block.type}' cites text that has left the sources. Run `update` first.")
         if block.origin != "model":  # a model now writes what was quoted or typed, at the same length
             block.origin, block.words = "model", min(count_words(block.markdown), 2500) if block.type in PROSE else 0
         reworks[block.id] = reopened(block, document, instruction=change.instruction).plain()

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tutorgraph.extractive.definitions import definitions, strongest
+from tutorgraph.extractive.paragraphs import plain
 from tutorgraph.extractive.similarity import key_of
 from tutorgraph.nodes.changes.differences import differences
 from tutorgraph.nodes.changes.placing import Placing
@@ -13,6 +14,7 @@ from tutorgraph.nodes.writing import snapshot, with_overview, working_document
 from tutorgraph.sources.library import Library
 from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Report
+from tutorgraph.state.passages import Passage
 from tutorgraph.state.repair import broken_prerequisites, mend_concepts
 from tutorgraph.state.spine import Spine
 from tutorgraph.state.threads import Thread, Update
@@ -25,10 +27,15 @@ def compare(state: Thread, session: Session) -> Update:
     phase("compare")
     document, library = finished_document(state), session.library
     found = differences(state.known, snapshot(library))
+    needed = {*document.passages, *(key for b in document.blocks() if b.status == "failed" for key in b.evidence)}
+    if missed := needed - library.get(needed).keys() - found.gone:
+        found.gone |= missed
+        found.notes.append(f"Passages that went while the {state.result_key} was being written: {len(missed)}")
     placing = Placing(document, library, found)
     placing.run()
     for message in placing.warnings:
         warn(message)
+    quoted = list(document.passages.values())
     document.passages |= library.get(document.passages)  # a rename or an edit above it moves a passage
     document.sources = library.sources()
     for chapter in body(document):
@@ -38,6 +45,7 @@ def compare(state: Thread, session: Session) -> Update:
             ]
     if isinstance(document, Book) and found.gone:
         keep_definitions_current(document, library)
+        keep_ledes_current(document, library, quoted)
     notes = [*found.notes, "", *(placing.notes or ["No block needs writing again."]), *placing.warnings]
     return {
         "work": document.plain(),
@@ -55,6 +63,16 @@ def keep_definitions_current(book: Book, library: Library) -> None:
         meanings, best = {definition.meaning for definition in found}, strongest(found)
         for node in (node for node in defined if node.definition not in meanings):
             node.definition = best[key].meaning if (key := key_of(node.label)) in best else ""
+
+
+def keep_ledes_current(book: Book, library: Library, quoted: list[Passage]) -> None:
+    """So may a chapter's summary, which goes when its sentence does."""
+    if not book.model:
+        present = [passage for source in book.sources for passage in library.passages(source.source)]
+        before, now = (" ".join(plain(passage.text) for passage in passages) for passages in (quoted, present))
+        for chapter in book.chapters:
+            if chapter.summary in before and chapter.summary not in now:
+                chapter.summary = ""
 
 
 def confirm_update(state: Thread, session: Session) -> Update:
