@@ -3,6 +3,7 @@
 import pytest
 
 from tests.graphs.test_changes import BREAD
+from tests.graphs.test_research import OUTLINE
 from tutorgraph import InputError
 
 
@@ -69,3 +70,25 @@ def test_a_restored_block_whose_sources_are_gone_is_not_revised_without_them(boo
     with pytest.raises(InputError, match="`update` first"):
         book.change("revise", chapter=1, block=1, instruction="Shorter.")
     assert (book.change("update").status, "have left" in book.warnings) == ("complete", False)
+
+
+def test_a_file_that_was_named_on_its_own_can_be_deleted(edition, notes):
+    first, second = sorted(notes.iterdir())[:2]
+    edition.start(sources=[first, second], yes=True)
+    first.unlink()
+    assert cited_files(edition.change("update")) == {second.name}
+    assert "counts as deleted" in edition.warnings
+    second.unlink()
+    with pytest.raises(InputError, match="does not exist"):
+        edition.change("update")
+
+
+def test_an_update_that_would_leave_nothing_is_refused(research, notes, tmp_path):
+    research.start(outline=OUTLINE, out=tmp_path / "out")
+    before = (tmp_path / "out/report.md").read_bytes()
+    for file in notes.iterdir():
+        file.unlink()
+    (notes / "bread.md").write_text(BREAD, encoding="utf-8")
+    with pytest.raises(InputError, match="left as it is"):
+        research.change("update")
+    assert (tmp_path / "out/report.md").read_bytes() == before

@@ -14,7 +14,7 @@ from tutorgraph.nodes.environment import Environment, is_url, operator_root
 from tutorgraph.nodes.session import Session, phase, warn
 from tutorgraph.prompts.loader import load_prompts
 from tutorgraph.render.publish import check_folder
-from tutorgraph.sources.kb import kb_index, refresh_kb
+from tutorgraph.sources.kb import refresh_kb
 from tutorgraph.sources.user_files import read_yaml
 from tutorgraph.state.changes import check_change
 from tutorgraph.state.document import load_document
@@ -101,7 +101,7 @@ def check_run(run: Run, environment: Environment, owner: str) -> None:
     """Refuses what would otherwise fail after something has been paid for."""
     environment.address(run.base_url)
     for name in run.kb:
-        kb_index(name)
+        environment.kb(name)
     if run.out:
         check_folder(environment.path(run.out), owner)
     if run.prompts:
@@ -135,9 +135,15 @@ def index(state: Thread, session: Session) -> Update:
     """Reads what is new in the sources, and settles the language."""
     phase("index")
     run = session.run
-    # A knowledge base's files may lie anywhere, so only a trusted caller has them read again.
+    # A link among a knowledge base's files may lead anywhere, so only a trusted caller has them read again.
     stale = run.kb if state.task and session.environment.root is None else []
-    accounts = [session.read_sources(), *map(refresh_kb, stale)]
+    local = [source for source in run.sources if state.task and not is_url(source)]
+    missing = [source for source in local if not session.environment.path(source).exists()]
+    if len(missing) == len(run.sources) and not run.kb:
+        missing = []  # all were moved, or their drive is away: that is refused
+    for source in missing:
+        warn(f"{source} is no longer there, so it counts as deleted.")
+    accounts = [session.read_sources(missing), *map(refresh_kb, stale)]
     skipped = [f"{item.source}: {item.reason}" for account in accounts for item in account.skipped]
     for message in [
         *(f"Skipped {item}" for item in skipped),

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from pathlib import Path
@@ -19,7 +19,6 @@ from tutorgraph.nodes.environment import Environment
 from tutorgraph.prompts.composing import Composer, Piece
 from tutorgraph.prompts.loader import Parts, fill, load_prompts, whole_prompt
 from tutorgraph.sources.indexing import Account, refresh
-from tutorgraph.sources.kb import kb_index
 from tutorgraph.sources.library import Library
 from tutorgraph.state.document import FORMAT
 from tutorgraph.state.events import Event
@@ -83,7 +82,7 @@ class Session:
             if self.opened is None:
                 if not self.index.exists():
                     self.read_sources()
-                indexes = [self.index, *map(kb_index, self.run.kb)]
+                indexes = [self.index, *map(self.environment.kb, self.run.kb)]
                 self.opened = Library(indexes, exclude=self.run.exclude, embeddings=self.environment.embeddings)
             return self.opened
 
@@ -91,14 +90,14 @@ class Session:
     def index(self) -> Path:
         return run_folder(self.run.run_id) / "index.sqlite"
 
-    def read_sources(self) -> Account:
+    def read_sources(self, missing: Collection[str] = ()) -> Account:
         environment = self.environment
         with self.opening:
             if self.opened:
                 self.opened.close()
             self.opened, self.fetched, self.language_of_sources = None, {}, None
             self.index.parent.mkdir(parents=True, exist_ok=True)
-            paths = [environment.source(source) for source in self.run.sources]
+            paths = [environment.source(source) for source in self.run.sources if source not in missing]
             return refresh(
                 self.index, paths, exclude=self.run.exclude, root=environment.root, embeddings=environment.embeddings
             )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tutorgraph.errors import InputError
 from tutorgraph.extractive.definitions import definitions, strongest
 from tutorgraph.extractive.paragraphs import plain
 from tutorgraph.extractive.similarity import key_of
@@ -12,6 +13,7 @@ from tutorgraph.nodes.confirming import confirm, estimate_for, waiting
 from tutorgraph.nodes.session import Session, phase, warn
 from tutorgraph.nodes.writing import snapshot, with_overview, working_document
 from tutorgraph.sources.library import Library
+from tutorgraph.state.blocks import FRAMING
 from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Report
 from tutorgraph.state.passages import Passage
@@ -33,6 +35,11 @@ def compare(state: Thread, session: Session) -> Update:
         found.notes.append(f"Passages that went while the {state.result_key} was being written: {len(missed)}")
     placing = Placing(document, library, found)
     placing.run()
+    if found.gone and not placing.pools and all(b.role in FRAMING for c in body(document) for b in c.blocks):
+        raise InputError(
+            f"All that the {state.result_key} rests on has left the sources, so it was left as it is. "
+            "Put the files back, or start a new thread."
+        )
     for message in placing.warnings:
         warn(message)
     quoted = list(document.passages.values())
