@@ -92,3 +92,16 @@ def test_an_update_that_would_leave_nothing_is_refused(research, notes, tmp_path
     with pytest.raises(InputError, match="left as it is"):
         research.change("update")
     assert (tmp_path / "out/report.md").read_bytes() == before
+
+
+def test_a_retry_makes_the_revision_that_failed_and_no_other(book, model):
+    before = book.start(yes=True).blocks
+    model.script("write_quiz", "")
+    assert book.change("revise", chapter=1, instruction="Make it plainer.").status == "partial"
+    assert book.change("retry").status == "failed"
+    half = book.blocks
+    model.scripts.clear()
+    assert book.change("retry").status == "complete"
+    changed = [old for old, new in zip(half, book.blocks, strict=True) if old != new]
+    assert changed == [next(block for block in before if block["type"] == "quiz")]
+    assert "Make it plainer." in model.asked("write_quiz")[-1].text

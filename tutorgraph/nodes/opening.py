@@ -128,6 +128,8 @@ def begin_change(state: Thread, session: Session, options: type[Options]) -> Upd
     check_run(run, session.environment, state.owner)
     cleared = defaults(state, options) | defaults(state, Outcome) | {"change": None}
     fresh = {"chapters_written": replace_with([]), "work": None, "reworks": {}, "pools": {}, "out_dir": state.out_dir}
+    if change.action == "retry":
+        del fresh["reworks"]  # a revision that failed is still owed
     return cleared | fresh | {"run": run.plain(), "task": change.plain(), "changes": state.changes + 1}
 
 

@@ -97,13 +97,14 @@ def snapshot(library: Library) -> dict[str, str]:
     return {name: " ".join(f"{key}:{size}" for key, size in held.items()) for name, held in library.sizes().items()}
 
 
-def keep_unrevised(document: Book | Report, before: Book | Report, asked: set[str]) -> int:
-    """A revision that failed leaves the block as it was. Returns how many did."""
-    old, kept = {block.id: block for block in before.blocks()}, 0
+def keep_unrevised(document: Book | Report, before: Book | Report, asked: set[str]) -> list[str]:
+    """A revision that failed leaves the block as it was. Returns the ids of those."""
+    old, kept = {block.id: block for block in before.blocks()}, []
     for chapter in document.chapters:
         for number, block in enumerate(chapter.blocks):
             if block.id in asked and block.status == "failed" and old[block.id].status == "ready":
-                chapter.blocks[number], kept = old[block.id], kept + 1
+                chapter.blocks[number] = old[block.id]
+                kept.append(block.id)
     return kept
 
 
@@ -114,10 +115,13 @@ def finish(state: Thread, session: Session) -> Update:
     fresh = {block.id for block in document.blocks()} - settled
     for message in remove_repetition(document, fresh):
         warn(message)
-    update: Update = {"work": None, "chapters_written": replace_with([]), "reworks": {}, "pools": {}}
+    if any(rework.instruction for rework in state.reworks.values()):
+        action = "revise"  # or the retry of one
     unrevised = (
-        keep_unrevised(document, load_document(state.result), fresh) if action == "revise" and state.result else 0
+        keep_unrevised(document, load_document(state.result), fresh) if action == "revise" and state.result else []
     )
+    owed = {name: rework.plain() for name, rework in state.reworks.items() if name in unrevised and rework.instruction}
+    update: Update = {"work": None, "chapters_written": replace_with([]), "reworks": owed, "pools": {}}
     tie_up(document, session.library)
     if any(block.origin == "model" and block.id in fresh for block in document.blocks()):
         document.model = model_label(session)
@@ -130,9 +134,9 @@ def finish(state: Thread, session: Session) -> Update:
         update["earlier"] = {"document": state.result, "known": state.known}
     update |= delivered(state, session, document)
     if unrevised:
-        error = f"{unrevised} of {len(fresh)} blocks could not be revised, and are as they were."
+        error = f"{len(unrevised)} of {len(fresh)} blocks could not be revised, and are as they were."
         warn(error)
-        update |= {"status": "failed" if unrevised == len(fresh) else "partial", "error": error}
+        update |= {"status": "failed" if len(unrevised) == len(fresh) else "partial", "error": error}
     return update
 
 

@@ -8,6 +8,7 @@ from tutorgraph.state.blocks import CITATION_MARK, PROSE, Block
 from tutorgraph.state.changes import check_change
 from tutorgraph.state.document import Book, Document, Report, load_document
 from tutorgraph.state.jobs import Rework
+from tutorgraph.state.shape import Json
 from tutorgraph.state.threads import Thread, Update
 from tutorgraph.text import count_words
 
@@ -27,6 +28,9 @@ def reopen_gaps(state: Thread, session: Session) -> Update:
     document = finished_document(state)
     gaps = [block for block in document.blocks() if block.status == "failed"]
     reworks = {block.id: reopened(block, document, attempt=state.changes).plain() for block in gaps}
+    for block in document.blocks():
+        if (owed := state.reworks.get(block.id)) and owed.instruction:
+            reworks[block.id] = instructed(block, document, owed.instruction, attempt=state.changes)
     return {"work": document.plain(), "reworks": reworks}
 
 
@@ -40,10 +44,14 @@ def reopen_part(state: Thread, session: Session) -> Update:
             continue
         if any(citation.passage in gone and citation.id in block.marks() for citation in document.citations):
             raise InputError(f"'{block.title or block.type}' cites text that has left the sources. Run `update` first.")
-        if block.origin != "model":  # a model now writes what was quoted or typed, at the same length
-            block.origin, block.words = "model", min(count_words(block.markdown), 2500) if block.type in PROSE else 0
-        reworks[block.id] = reopened(block, document, instruction=change.instruction).plain()
+        reworks[block.id] = instructed(block, document, change.instruction)
     return {"work": document.plain(), "reworks": reworks}
+
+
+def instructed(block: Block, document: Document, instruction: str, attempt: int = 0) -> Json:
+    if block.origin != "model":  # a model now writes what was quoted or typed, at the same length
+        block.origin, block.words = "model", min(count_words(block.markdown), 2500) if block.type in PROSE else 0
+    return reopened(block, document, instruction=instruction, attempt=attempt).plain()
 
 
 def put_own_text(block: Block, text: str, document: Document) -> None:
