@@ -105,3 +105,8 @@ def test_a_retry_makes_the_revision_that_failed_and_no_other(book, model):
     changed = [old for old, new in zip(half, book.blocks, strict=True) if old != new]
     assert changed == [next(block for block in before if block["type"] == "quiz")]
     assert "Make it plainer." in model.asked("write_quiz")[-1].text
+
+
+def test_a_users_own_footnotes_are_kept_as_text(edition):
+    edition.start(yes=True).change("revise", chapter=1, block=1, text="Mine.[^1]\n\n[^1]: See the log.")
+    assert edition.blocks[0]["markdown"] == "Mine.(1)\n\n(1): See the log."

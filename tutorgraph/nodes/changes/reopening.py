@@ -1,5 +1,7 @@
 """Changes that need no look at the sources: retry the gaps, revise a part, go back a version."""
 
+import re
+
 from tutorgraph.errors import InputError
 from tutorgraph.nodes.publishing import departed
 from tutorgraph.nodes.session import Session
@@ -59,7 +61,13 @@ def put_own_text(block: Block, text: str, document: Document) -> None:
     claims = {citation.id: citation.claim for citation in document.citations if f"[^{citation.id}]" in block.markdown}
     bare = " ".join(CITATION_MARK.sub("", text).split())
     stands = {name for name, claim in claims.items() if " ".join(claim.split()) in bare}
-    block.markdown = CITATION_MARK.sub(lambda mark: mark[0] if mark[1] in stands else "", text)
+    notes = {mark[1] for mark in CITATION_MARK.finditer(text) if text.startswith(":", mark.end())} - claims.keys()
+
+    def kept(mark: re.Match[str]) -> str:
+        """The user's own footnotes become plain text, which cannot pass for a checked citation."""
+        return mark[0] if mark[1] in stands else f"({mark[1]})" if mark[1] in notes else ""
+
+    block.markdown = CITATION_MARK.sub(kept, text)
     block.type = block.type if block.type in PROSE else "text"
     block.data, block.origin, block.status, block.problem = None, "user", "ready", ""
 
