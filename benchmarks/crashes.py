@@ -148,6 +148,9 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0, help="that of the first trial")
     options = parser.parse_args()
+    signal.signal(
+        signal.SIGINT, signal.default_int_handler
+    )  # in the background it is ignored, and children inherit that
     references = [run_trial(kind, options.data, 0) for kind in RESULT_FILES]
     trials = []
     for seed in range(options.seed, options.seed + options.trials):

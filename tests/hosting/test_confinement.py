@@ -159,7 +159,14 @@ def test_the_id_in_a_trusted_book_does_not_open_its_index(graph, private):
     assert state["status"] == "complete" and "zanzibar" not in json.dumps(state)
 
 
-def test_a_client_searches_the_operators_knowledge_base_but_cannot_have_its_files_read(graph, notes):
+def test_a_knowledge_base_from_outside_the_root_is_refused(graph, private):
+    add_to_kb("private", [str(private)])
+    with pytest.raises(InputError, match="outside TUTORGRAPH_ROOT"):
+        graph.invoke({"kb": ["private"], "spine": SPINE}, THREAD)
+
+
+def test_a_client_searches_a_knowledge_base_in_the_root_but_cannot_have_its_files_read(graph, notes, root):
+    notes = shutil.copytree(notes, root / "library")
     add_to_kb("tides", [str(notes)])
     assert graph.invoke({"kb": ["tides"], "spine": SPINE}, THREAD)["book"]["citations"]
 

@@ -9,10 +9,15 @@ from pydantic import Field
 
 from tests.models.mock import PASSAGE, Mock, call
 from tutorgraph.models.schema import schema_of
+from tutorgraph.nodes.book.proposing import Proposed
+from tutorgraph.nodes.book.spine import Draft
 from tutorgraph.state.blocks import PAYLOADS
+from tutorgraph.state.bounds import counted
 from tutorgraph.state.shape import Shape
-from tutorgraph.state.spine import Proposal, Spine
+from tutorgraph.state.templates import BlockPlan
+from tutorgraph.state.threads import Turn
 
+PLANNING = [Proposed, counted(counted(Draft, "chapters", 12, 12), "edges", 0, 48), BlockPlan, Turn]
 URL = os.environ.get("TUTORGRAPH_TEST_LLAMA")
 pytestmark = pytest.mark.skipif(not URL, reason="no llama.cpp server is named")
 
@@ -22,7 +27,7 @@ class Verdict(Shape):
     word: str = Field(max_length=12)
 
 
-@pytest.mark.parametrize("shape", [Proposal, Spine, *PAYLOADS.values()])
+@pytest.mark.parametrize("shape", [*PLANNING, *PAYLOADS.values()])
 async def test_each_schema_compiles_to_a_grammar(shape):
     body = {
         "messages": [{"role": "user", "content": "JSON"}],

@@ -11,6 +11,7 @@ from langchain_core.retrievers import BaseRetriever
 
 from tutorgraph.errors import InputError
 from tutorgraph.sources.finding import is_url as is_url
+from tutorgraph.sources.kb import describe_kb, kb_index
 from tutorgraph.text import digest
 
 
@@ -46,6 +47,14 @@ class Environment:
         if not given.strip():  # else it would mean the whole of the working folder
             raise InputError("A source's path is empty. Name a file, a folder or a URL.")
         return given if is_url(given) else str(self.path(given))
+
+    def kb(self, name: str) -> Path:
+        """A knowledge base holds its files' text, so it is as private as they are."""
+        if self.root is not None and any(
+            not (is_url(place) or Path(place).is_relative_to(self.root)) for place in describe_kb(name)["paths"]
+        ):
+            raise InputError(f"The knowledge base '{name}' holds files from outside TUTORGRAPH_ROOT.")
+        return kb_index(name)
 
     def prompt_folder(self, given: str) -> Path:
         folder = self.path(given)

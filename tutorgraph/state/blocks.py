@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema as SetByCode
 
+from tutorgraph.state.bounds import Line, Phrase
 from tutorgraph.state.shape import Json, Shape, Text
 
 BlockType = Literal[
@@ -38,10 +39,10 @@ class Block(Shape):
 
 
 class Question(Shape):
-    question: Text
-    options: list[Text] = Field(min_length=2, max_length=6)
+    question: Line
+    options: list[Line] = Field(min_length=2, max_length=6)
     answer: int  # an index into the options
-    explanation: Text
+    explanation: Line
     objective: int | None = None  # the chapter's objective that it tests, from 1
 
 
@@ -50,8 +51,8 @@ class Quiz(Shape):
 
 
 class Card(Shape):
-    front: Text
-    back: Text
+    front: Line
+    back: Line
 
 
 class Cards(Shape):
@@ -59,8 +60,8 @@ class Cards(Shape):
 
 
 class Event(Shape):
-    date: Text
-    text: Text
+    date: Phrase
+    text: Line
 
 
 class Timeline(Shape):
@@ -70,13 +71,13 @@ class Timeline(Shape):
 class Link(Shape):
     """An arrow between two boxes, which are named by their labels."""
 
-    start: Text
-    end: Text
+    start: Phrase
+    end: Phrase
     label: str = ""
 
 
 class Series(Shape):
-    name: Text
+    name: Phrase
     values: list[float] = Field(max_length=40)
 
 
@@ -91,36 +92,36 @@ class Chart(Shape):
 
 class Figure(Shape):
     kind: Literal["diagram", "mindmap", "comparison", "chart"]
-    caption: Text
-    alt: Text
+    caption: Line
+    alt: Line
     links: list[Link] = Field(default=[], max_length=40)  # diagram and mindmap
     rows: list[list[str]] = Field(default=[], max_length=16)  # comparison; the first row is the header
     chart: Chart | None = None
 
 
 class Step(Shape):
-    text: Text
+    text: Line
     formula: str = ""  # LaTeX, without dollar signs
     links: list[Link] = Field(default=[], max_length=12)  # arrows that this step adds to the diagram
 
 
 class Animation(Shape):
-    caption: Text
+    caption: Line
     steps: list[Step] = Field(min_length=2, max_length=10)
     video: SetByCode[str | None] = None  # a file name in the assets folder
 
 
 class Slider(Shape):
-    name: Text
-    label: Text
+    name: Phrase
+    label: Phrase
     min: float
     max: float
     value: float
 
 
 class Curve(Shape):
-    label: Text
-    expression: Text  # arithmetic on x and the sliders' names
+    label: Phrase
+    expression: Phrase  # arithmetic on x and the sliders' names
 
 
 class Plot(Shape):
@@ -133,15 +134,15 @@ class Plot(Shape):
 
 
 class Task(Shape):
-    question: Text
+    question: Line
     hint: str = ""
-    answer: Text
+    answer: Line
 
 
 class Interactive(Shape):
     """A plot with sliders, a guided exercise, or both."""
 
-    instructions: Text
+    instructions: Line
     plot: Plot | None = None
     tasks: list[Task] = Field(default=[], max_length=6)
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, get_args
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from tutorgraph.state.blocks import PROSE, Block, BlockType
+from tutorgraph.state.bounds import MEDIUM, SHORT
 from tutorgraph.state.shape import Shape
 
 DEPTH_SCALE = {"brief": 0.5, "standard": 1.0, "deep": 1.6}
@@ -68,11 +69,11 @@ TEMPLATES: dict[str, list[tuple[BlockType, str, int]]] = {
 
 
 class PlannedBlock(Shape):
-    type: str
-    role: str = ""
+    type: Annotated[str, Field(json_schema_extra={"enum": list(get_args(BlockType))})]
+    role: Annotated[str, SHORT] = ""
     size: int = 0
-    title: str = ""
-    focus: str = ""
+    title: Annotated[str, SHORT] = ""
+    focus: Annotated[str, MEDIUM] = ""
 
 
 def forgiving(entry: Any, validate: ValidatorFunctionWrapHandler) -> Any:
@@ -84,7 +85,9 @@ def forgiving(entry: Any, validate: ValidatorFunctionWrapHandler) -> Any:
 
 
 class BlockPlan(Shape):
-    blocks: list[Annotated[PlannedBlock, WrapValidator(forgiving)]] = Field(min_length=1)
+    blocks: list[Annotated[PlannedBlock, WrapValidator(forgiving)]] = Field(
+        min_length=1, json_schema_extra={"maxItems": MAX_BLOCKS}
+    )
 
 
 def sized(planned: PlannedBlock, depth: str) -> Block:

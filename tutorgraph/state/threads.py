@@ -8,6 +8,7 @@ from langgraph.channels import EphemeralValue
 from langgraph.graph.message import add_messages
 from pydantic import Field
 
+from tutorgraph.state.bounds import FEW, MANY, MEDIUM, SHORT
 from tutorgraph.state.document import ToolTrace, TopicBlock
 from tutorgraph.state.jobs import Rework, Warnings
 from tutorgraph.state.options import BookOptions, BookRun, Change, Options, ResearchOptions, ResearchRun, Run
@@ -130,16 +131,16 @@ class TopicResult(Shape):
 
 
 class ToolCall(Shape):
-    tool: str
-    query: str
+    tool: Annotated[str, SHORT]
+    query: str  # may be a program
 
 
 class Turn(Shape):
-    thought: str = ""
-    calls: list[ToolCall] = []
-    append: list[Subtopic] = []
+    thought: Annotated[str, MEDIUM] = ""
+    calls: Annotated[list[ToolCall], FEW] = []
+    append: Annotated[list[Subtopic], FEW] = []
     finish: bool = False
-    discard: list[str] = []
+    discard: Annotated[list[Annotated[str, SHORT]], MANY] = []
 
 
 class TopicState(TopicJob, TopicResult):

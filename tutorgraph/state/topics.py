@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, model_validator
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from tutorgraph.sources.terms import terms
+from tutorgraph.state.bounds import MEDIUM, Phrase
 from tutorgraph.state.document import TopicBlock
 from tutorgraph.state.options import ResearchOptions
-from tutorgraph.state.shape import Editable, Text
+from tutorgraph.state.shape import Editable
 from tutorgraph.state.spine import Note
 from tutorgraph.text import CJK
 
@@ -24,8 +25,8 @@ NUMBER_OR_LETTER = re.compile(r"[\d.]+|[a-z]\W*|[ivx]+|[一二三四五六七八
 
 
 class Subtopic(Editable):
-    title: Text
-    overview: Note = ""
+    title: Phrase
+    overview: Annotated[Note, MEDIUM] = ""
 
     @model_validator(mode="before")
     @classmethod

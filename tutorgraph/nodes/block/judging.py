@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from pydantic import Field
 from rapidfuzz import fuzz
@@ -18,6 +18,7 @@ from tutorgraph.models.call import Call, Prompt
 from tutorgraph.nodes.block.material import URGENT, Material
 from tutorgraph.prompts.composing import Composer, as_material
 from tutorgraph.prompts.loader import Parts, load_prompts, variables, whole_prompt
+from tutorgraph.state.bounds import SHORT, counted
 from tutorgraph.state.jobs import Ruling
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.shape import Shape
@@ -31,7 +32,7 @@ CACHEABLE_TOKENS = 700  # with the instructions, passages of this size reach the
 
 
 class Verdicts(Shape):
-    verdicts: list[str] = Field(min_length=1)
+    verdicts: list[Annotated[str, SHORT]] = Field(min_length=1)
 
 
 class Case(NamedTuple):
@@ -107,7 +108,9 @@ async def judge(
         return [found[number] for number in range(1, prompt.shown + 1)]
 
     options = {"temperature": 0.0, "priority": URGENT, "judge": True, "shares_prefix": cached}
-    verdicts = await gateway.ask(Call("check_claims", compose, read, Verdicts, **options))  # type: ignore[arg-type]
+    verdicts = await gateway.ask(
+        Call("check_claims", compose, read, counted(Verdicts, "verdicts", 1, len(cases)), **options)
+    )  # type: ignore[arg-type]
     rulings = [ruling(case, *verdict) for case, verdict in zip(cases, verdicts, strict=False)]
     rest = cases[len(rulings) :]
     return rulings + (await judge(gateway, prompts, language, material, rest, False) if rest else [])

@@ -2,6 +2,7 @@
 
 import asyncio
 from itertools import zip_longest
+from typing import Annotated
 
 from pydantic import Field
 
@@ -10,18 +11,19 @@ from tutorgraph.nodes.finding import file_outlines, retrieve
 from tutorgraph.nodes.session import Session, emit, phase, warn
 from tutorgraph.prompts.composing import language_name, passage_piece
 from tutorgraph.prompts.loader import load_prompts
+from tutorgraph.state.bounds import FEW, MANY, SHORT, Phrase, counted
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.shape import Shape, Text
+from tutorgraph.state.shape import Shape
 from tutorgraph.state.threads import BookState, Exploration, Update
 
 
 class Queries(Shape):
-    queries: list[Text] = Field(min_length=1)
+    queries: list[Phrase] = Field(min_length=1)
 
 
 class Survey(Shape):
-    themes: list[str]
-    concepts: list[str]
+    themes: Annotated[list[Annotated[str, SHORT]], FEW]
+    concepts: Annotated[list[Annotated[str, SHORT]], MANY]
 
 
 async def design_queries(state: BookState, session: Session) -> Update:
@@ -35,7 +37,8 @@ async def design_queries(state: BookState, session: Session) -> Update:
     count = state.run.max_queries
     values = {"proposal": brief_of(state.proposal), "count": count, "source_language": language_name(language)}
     composer = session.composer("design_queries", values, 300 + 30 * count, files)
-    reply: Queries | None = await session.try_ask("The default queries are used", composer, shape=Queries)
+    shape = counted(Queries, "queries", 1, count)
+    reply: Queries | None = await session.try_ask("The default queries are used", composer, shape=shape)
     return {"exploration": {"queries": list(dict.fromkeys(reply.queries))[:count]}} if reply else {}
 
 

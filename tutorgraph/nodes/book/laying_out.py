@@ -17,6 +17,7 @@ from tutorgraph.nodes.session import Session, warn
 from tutorgraph.nodes.writing import begin_writing, model_label, with_overview, working_document
 from tutorgraph.prompts.composing import Piece, language_name
 from tutorgraph.render.publish import publish_file
+from tutorgraph.state.bounds import counted
 from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Chapter
 from tutorgraph.state.repair import mend_concepts
@@ -85,7 +86,8 @@ async def translate_chapters(state: BookState, session: Session) -> Update:
     lines = [Piece(f"{n}. {chapter.title}: {chapter.summary}") for n, chapter in enumerate(chapters, 1)]
     values = {"count": len(chapters), "source_language": language_name(language)}
     composer = session.composer("translate_chapters", values, 300 + 50 * len(chapters), lines)
-    queries = await session.try_ask("Chapters are matched to passages untranslated", composer, read, shape=Queries)
+    shape = counted(Queries, "queries", 1, len(chapters))
+    queries = await session.try_ask("Chapters are matched to passages untranslated", composer, read, shape=shape)
     return {"queries": dict(zip((chapter.id for chapter in chapters), queries or [], strict=False))}
 
 

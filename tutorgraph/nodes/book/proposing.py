@@ -4,6 +4,7 @@ import asyncio
 import glob
 import re
 from pathlib import Path
+from typing import Annotated
 
 from tutorgraph.errors import InputError
 from tutorgraph.extractive.planning import propose as propose_from_sources
@@ -11,8 +12,9 @@ from tutorgraph.nodes.confirming import NEEDS_MODEL, answered, confirm, feedback
 from tutorgraph.nodes.finding import file_outlines, retrieve
 from tutorgraph.nodes.opening import begin_change, begin_run, read_plan, some_of, typed_answer
 from tutorgraph.nodes.session import Session, phase, warn
+from tutorgraph.state.bounds import MEDIUM, SHORT, Phrase
 from tutorgraph.state.options import BookOptions
-from tutorgraph.state.shape import Shape, Text
+from tutorgraph.state.shape import Shape
 from tutorgraph.state.spine import MAX_CHAPTERS, Proposal, Spine
 from tutorgraph.state.threads import BookState, Update
 
@@ -21,10 +23,10 @@ ABOUT_CHAPTERS = re.compile(r"\d|chapter|short|long|章", re.IGNORECASE)
 
 
 class Proposed(Shape):
-    title: Text
-    description: str
-    scope: str
-    level: str
+    title: Phrase
+    description: Annotated[str, MEDIUM]
+    scope: Annotated[str, MEDIUM]
+    level: Annotated[str, SHORT]
     chapters: int
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -16,8 +16,9 @@ from tutorgraph.nodes.finding import file_outlines
 from tutorgraph.nodes.opening import some_of
 from tutorgraph.nodes.session import Session, emit, phase, warn
 from tutorgraph.nodes.writing import reply
+from tutorgraph.state.bounds import FEW, MEDIUM, SHORT, Phrase, counted
 from tutorgraph.state.repair import broken_prerequisites, mend_concepts, sort_chapters
-from tutorgraph.state.shape import Shape, Text
+from tutorgraph.state.shape import Shape
 from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Concept, ConceptGraph, Prerequisite, Spine
 from tutorgraph.state.templates import TEMPLATES
 from tutorgraph.state.threads import BookState, Update
@@ -25,25 +26,31 @@ from tutorgraph.text import slug
 
 
 class DraftChapter(Shape):
-    title: Text
-    summary: str
-    objectives: list[str]
-    content_type: str
-    covers: list[Text]
-    files: list[int] = []
+    title: Phrase
+    summary: Annotated[str, MEDIUM]
+    objectives: Annotated[list[Annotated[str, SHORT]], FEW]
+    content_type: Annotated[str, Field(json_schema_extra={"enum": list(TEMPLATES)})]
+    covers: Annotated[list[Phrase], FEW]
+    files: Annotated[list[int], Field(json_schema_extra={"maxItems": 50})] = []
+
+
+class DraftEdge(Shape):
+    before: Phrase
+    after: Phrase
+    rationale: Annotated[str, SHORT] = ""
 
 
 class Draft(Shape):
     """Concepts go by their labels and files by their numbers: fewer tokens, and fewer ways to be inconsistent."""
 
     chapters: list[DraftChapter] = Field(min_length=1, max_length=MAX_CHAPTERS)
-    edges: list[Prerequisite] = []
-    notation: str = ""
+    edges: list[DraftEdge] = []
+    notation: Annotated[str, MEDIUM] = ""
 
 
 class Review(Shape):
-    verdict: str
-    issues: list[str] = []
+    verdict: Annotated[str, SHORT]
+    issues: Annotated[list[Annotated[str, MEDIUM]], FEW] = []
 
 
 def from_draft(draft: Draft, title: str, names: list[str]) -> Spine:
@@ -61,7 +68,8 @@ def from_draft(draft: Draft, title: str, names: list[str]) -> Spine:
         )
         for chapter in draft.chapters
     ]
-    graph = ConceptGraph(nodes=list(concepts.values()), edges=draft.edges, notation=draft.notation)
+    edges = [Prerequisite(**edge.plain()) for edge in draft.edges]
+    graph = ConceptGraph(nodes=list(concepts.values()), edges=edges, notation=draft.notation)
     return Spine(title=title, chapters=chapters, concept_graph=graph)
 
 
@@ -110,7 +118,8 @@ async def ask_for_spine(state: BookState, session: Session, count: int | None, f
 
     cap = 1000 + 350 * (count or len(state.plan.chapters if state.plan else []) + 4)
     composer = session.composer("draft_spine", values | {"count": count}, cap, await file_outlines(session))
-    return await session.try_ask(fallback, composer, read, shape=Draft)
+    shape = counted(counted(Draft, "chapters", count, count), "edges", 0, 4 * count) if count else Draft
+    return await session.try_ask(fallback, composer, read, shape=shape)
 
 
 async def draft_spine(state: BookState, session: Session) -> Update:

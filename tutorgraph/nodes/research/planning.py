@@ -1,6 +1,7 @@
 """From a question to a confirmed outline."""
 
 import asyncio
+from typing import Annotated
 
 from pydantic import Field
 
@@ -12,9 +13,10 @@ from tutorgraph.nodes.finding import file_outlines
 from tutorgraph.nodes.opening import begin_change, begin_run, read_plan, typed_answer
 from tutorgraph.nodes.research.calling import call_tool, search_tools
 from tutorgraph.nodes.session import Session, phase, warn
+from tutorgraph.state.bounds import FEW, MEDIUM, Line, Phrase, counted
 from tutorgraph.state.document import TopicBlock
 from tutorgraph.state.options import ResearchOptions
-from tutorgraph.state.shape import Shape, Text
+from tutorgraph.state.shape import Shape
 from tutorgraph.state.threads import ResearchState, Update
 from tutorgraph.state.topics import Outline, Subtopic, enqueue, preset, same_topic
 
@@ -23,12 +25,12 @@ SURVEY_PASSAGES = 24
 
 
 class Rephrased(Shape):
-    topic: Text
-    questions: list[str] = []
+    topic: Line
+    questions: Annotated[list[Annotated[str, MEDIUM]], FEW] = []
 
 
 class Decomposed(Shape):
-    title: Text
+    title: Phrase
     subtopics: list[Subtopic] = Field(min_length=1)
 
 
@@ -105,8 +107,9 @@ async def decompose(state: ResearchState, session: Session) -> Update:
         return Outline(title=reply.title, subtopics=distinct[: 100 if state.feedback else count])
 
     composer = session.composer("decompose", values, 1500, await file_outlines(session, 1500, state.subject))
+    shape = counted(Decomposed, "subtopics", 1, 24 if state.feedback else count)
     fallback = "The outline is unchanged" if state.plan else "The outline is derived from what a search finds"
-    outline = await session.try_ask(fallback, composer, read, shape=Decomposed) or state.plan
+    outline = await session.try_ask(fallback, composer, read, shape=shape) or state.plan
     return {"drafted": outline is not None, "plan": outline and outline.plain(), **waiting(session)}
 
 

@@ -3,12 +3,14 @@
 import asyncio
 import json
 from itertools import zip_longest
+from typing import Annotated
 
 from tutorgraph.errors import BadReply, CallFailed
 from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.research.calling import call_tool, search_tools
 from tutorgraph.nodes.session import Session, emit, slowly
 from tutorgraph.prompts.composing import Composer, Piece, as_material, language_name, passage_piece
+from tutorgraph.state.bounds import MANY, MEDIUM, SHORT
 from tutorgraph.state.document import ToolTrace
 from tutorgraph.state.events import ToolCalled
 from tutorgraph.state.passages import Passage
@@ -24,8 +26,8 @@ PASSAGES_WITHOUT_MODEL = 15  # for the one search that each tool then gets
 
 
 class Closing(Shape):
-    thought: str
-    discard: list[str] = []
+    thought: Annotated[str, MEDIUM]
+    discard: Annotated[list[Annotated[str, SHORT]], MANY] = []
 
 
 def so_far(state: TopicState) -> Researched:
