@@ -145,6 +145,15 @@ def mend(request: Request) -> dict:
     named = re.findall(r'^- "(.*)": ', faults, re.M) + re.findall(r"^- The formula (.*) does not parse", faults, re.M)
     changes = {}
     for number, text in numbered.items():
+        if text.startswith("|"):
+            rows = [
+                f"| {request.phrase(2)} | {fact} | {request.phrase(3)} |"
+                for fact in request.facts(text.count("\n") + 1)
+            ]
+            changes[number] = "\n".join(
+                new if "[P0]" in old else old for old, new in zip(text.splitlines(), rows, strict=True)
+            )
+            continue
         parts = sentences(text)
         kept = [part for part in parts if not any(name in re.sub(r" ?\[[\w-]+\]", "", part) for name in named)]
         if len(kept) < len(parts):

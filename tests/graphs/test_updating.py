@@ -1,10 +1,13 @@
 """Updates and revisions, when the sources are not as tidy as they were."""
 
+import shutil
+
 import pytest
 
 from tests.graphs.test_changes import BREAD
 from tests.graphs.test_research import OUTLINE
 from tutorgraph import InputError
+from tutorgraph.home import run_folder
 
 
 def plan_of(thread):
@@ -110,3 +113,26 @@ def test_a_retry_makes_the_revision_that_failed_and_no_other(book, model):
 def test_a_users_own_footnotes_are_kept_as_text(edition):
     edition.start(yes=True).change("revise", chapter=1, block=1, text="Mine.[^1]\n\n[^1]: See the log.")
     assert edition.blocks[0]["markdown"] == "Mine.(1)\n\n(1): See the log."
+
+
+def test_a_summary_that_quotes_a_deleted_sentence_goes(edition, notes):
+    aim = "This chapter explains why the estuary of the Severn has a bore."
+    file = notes / "07-bores.md"
+    file.write_text(f"# Bores\n\n{aim} {BREAD.splitlines()[-1]}", encoding="utf-8")
+    assert aim in [chapter["summary"] for chapter in edition.start(yes=True).document["chapters"]]
+    file.write_text(file.read_text(encoding="utf-8").replace("Severn", "Qiantang"), encoding="utf-8")
+    assert aim not in str(edition.change("update").document)
+
+
+def test_a_comparison_keeps_its_table_when_a_file_in_it_goes(research, notes):
+    table = research.start(outline=OUTLINE, mode="comparison").blocks[-2]["markdown"].split("\n\n")[0]
+    (notes / next(c["source"] for c in research.document["citations"] if c["id"] in table)).unlink()
+    assert research.change("update").status == "complete"
+    assert research.blocks[-2]["markdown"].startswith("|")
+
+
+def test_what_the_web_gave_outlives_a_lost_index(research, services):
+    before = research.start(sources=[], outline=OUTLINE[:1]).document
+    assert any(source.startswith("http") for source in cited_files(research))
+    shutil.rmtree(run_folder(research.state["run"]["run_id"]))
+    assert research.change("update").document["citations"] == before["citations"]

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from tutorgraph.errors import InputError
 from tutorgraph.home import home
+from tutorgraph.nodes.environment import is_url
 from tutorgraph.nodes.session import Session, warn
 from tutorgraph.render.folder import MANIFEST
 from tutorgraph.render.publish import check_folder, publish
@@ -73,8 +74,13 @@ def tie_up(document: Book | Report, library: Library) -> None:
 
 
 def departed(document: Book | Report, library: Library) -> set[str]:
-    """The cited passages that the sources no longer hold."""
-    return document.passages.keys() - library.get(document.passages).keys()
+    """The cited passages that the sources no longer hold. What a tool found stands, even if its index is lost."""
+    own = {
+        key
+        for key, passage in document.passages.items()
+        if passage.kind != "computation" and not is_url(passage.source)
+    }
+    return own - library.get(own).keys()
 
 
 def write_out(document: Book | Report, out: Path, changed: Sequence[str] | None = None) -> None:

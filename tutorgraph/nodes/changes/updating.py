@@ -10,6 +10,7 @@ from tutorgraph.nodes.changes.differences import differences
 from tutorgraph.nodes.changes.placing import Placing
 from tutorgraph.nodes.changes.reopening import finished_document
 from tutorgraph.nodes.confirming import confirm, estimate_for, waiting
+from tutorgraph.nodes.publishing import departed
 from tutorgraph.nodes.session import Session, phase, warn
 from tutorgraph.nodes.writing import snapshot, with_overview, working_document
 from tutorgraph.sources.library import Library
@@ -29,8 +30,8 @@ def compare(state: Thread, session: Session) -> Update:
     phase("compare")
     document, library = finished_document(state), session.library
     found = differences(state.known, snapshot(library))
-    needed = {*document.passages, *(key for b in document.blocks() if b.status == "failed" for key in b.evidence)}
-    if missed := needed - library.get(needed).keys() - found.gone:
+    needed = {key for block in document.blocks() if block.status == "failed" for key in block.evidence}
+    if missed := (departed(document, library) | (needed - library.get(needed).keys())) - found.gone:
         found.gone |= missed
         found.notes.append(f"Passages that went while the {state.result_key} was being written: {len(missed)}")
     placing = Placing(document, library, found)
