@@ -105,6 +105,8 @@ def test_real_newlines_and_tabs_stay(text):
         (f"```\n{PROSE}\n```", PROSE),
         (f"Here it is:\n```markdown\n{CODE}\n```\nHope it helps!", CODE),
         (f"Sure! Here is the section:\n\n{PROSE}", PROSE),
+        (f"{PROSE}\n\n---\n\nLet me know if you would like any changes!", PROSE),
+        (f"{PROSE}\n\n如需修改，请告诉我。", PROSE),
     ],
 )
 def test_prose_is_unwrapped(reply, text):

@@ -1,6 +1,7 @@
 """Each idea has one home: a sentence or question that the document already has is taken out of the later block."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from tutorgraph.checks.claims import without_code
@@ -26,10 +27,13 @@ def runs_of(sentence: str) -> set[int]:
 
 def without_repeats(markdown: str, seen: set[int]) -> tuple[str, int]:
     repeats, masked = [], without_code(markdown)
+    said: Counter[frozenset[int]] = Counter()
     for start, end in sentence_spans(masked):
         runs = runs_of(markdown[start:end])
         is_repeat = len(runs) >= LEAST_RUNS and len(runs & seen) >= REPEATED_SHARE * len(runs)
-        if is_repeat and not STRUCTURE.match(masked, start, end):
+        said[frozenset(runs)] += 1
+        is_loop = runs and said[frozenset(runs)] > 2  # a small model can get stuck on one short sentence
+        if (is_repeat or is_loop) and not STRUCTURE.match(masked, start, end):
             repeats.append((start, end))
         seen |= runs
     for start, end in reversed(repeats):

@@ -18,6 +18,10 @@ THOUGHT_TAG = "think|thinking|thought|reasoning"
 THOUGHT = re.compile(rf"\s*(?:<({THOUGHT_TAG})>.*?(?:</\1>|\Z)|\[THINK\].*?(?:\[/THINK\]|\Z))", re.S | re.I)
 THOUGHT_END = re.compile(rf"</(?:{THOUGHT_TAG})>", re.I)
 PLEASANTRY = re.compile(r"(?:(?:Sure|Certainly|Of course|Okay)[,!.]|好的[，！]|当然可以)[^\n]{0,150}[:：!！]\n+")
+SIGN_OFF = re.compile(
+    r"(?:\n+---)?\n\n(?:(?:Please l|L)et me know if|(?:I h|H)ope th(?:is|at) helps|Would you like me to"
+    r"|希望[^\n。]{0,20}对[你您]有所?帮助|如[^\n。]{0,30}请(?:随时)?告诉我)[^\n\[]{0,200}\Z"
+)
 WRAPPED = re.compile(
     r"(?:[^\n`]{0,150}[:：]\s*\n)?(`{3,}|~{3,})(markdown|md|text|)[ \t]*\n(.*)\n\1(\n[^`]{0,200})?", re.S
 )
@@ -64,7 +68,7 @@ def without_thoughts(text: str) -> str:
 
 
 def read_prose(text: str, finish: Finish) -> str:
-    text = unwrapped(text.replace("\r\n", "\n"))
+    text = SIGN_OFF.sub("", unwrapped(text.replace("\r\n", "\n")))
     if pleasantry := PLEASANTRY.match(text):
         text = text[pleasantry.end() :]
     if not any(map(str.isalnum, text)):
