@@ -8,6 +8,7 @@ from tests.graphs.test_changes import BREAD
 from tests.graphs.test_research import OUTLINE
 from tutorgraph import InputError
 from tutorgraph.home import run_folder
+from tutorgraph.state.answers import check_answer
 
 
 def plan_of(thread):
@@ -136,3 +137,16 @@ def test_what_the_web_gave_outlives_a_lost_index(research, services):
     assert any(source.startswith("http") for source in cited_files(research))
     shutil.rmtree(run_folder(research.state["run"]["run_id"]))
     assert research.change("update").document["citations"] == before["citations"]
+
+
+def test_a_source_edition_follows_an_edited_heading(edition, notes):
+    before, file = edition.start(yes=True).blocks, notes / "02-the-tidal-force.md"
+    file.write_text(file.read_text(encoding="utf-8").replace("## An ideal ocean", "## A model sea"), encoding="utf-8")
+    assert "is now 'A model sea'" in plan_of(edition)
+    changed = [(old, new) for old, new in zip(before, edition.answer("accept").blocks, strict=True) if old != new]
+    assert [new for _, new in changed] == [changed[0][0] | {"title": "A model sea"}]
+
+
+def test_an_edit_of_the_plan_cannot_leave_only_the_overview():
+    with pytest.raises(InputError, match="at least one chapter"):
+        check_answer("update", {"action": "edit", "value": [{"title": "Guide", "content_type": "overview"}]})

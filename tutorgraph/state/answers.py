@@ -55,6 +55,13 @@ class SpineAnswer(Answer):
     edited = Spine
 
 
+class UpdateAnswer(SpineAnswer):
+    @classmethod
+    def check_edit(cls, value: Any) -> None:
+        if all(chapter.content_type == "overview" for chapter in parse(Spine, value, "The edit").chapters):
+            raise InputError("The edit leaves only the overview. Keep at least one chapter.")
+
+
 class OutlineAnswer(Answer):
     edited = Outline
 
@@ -62,7 +69,7 @@ class OutlineAnswer(Answer):
 ANSWERS: dict[str, type[Answer]] = {
     "proposal": ProposalAnswer,
     "spine": SpineAnswer,
-    "update": SpineAnswer,
+    "update": UpdateAnswer,
     "outline": OutlineAnswer,
     "clarification": Answer,
 }

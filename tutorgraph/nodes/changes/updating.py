@@ -1,9 +1,11 @@
 """The plan of an update, and its confirmation."""
 
+import re
 from typing import Any
 
 from tutorgraph.errors import InputError
 from tutorgraph.extractive.definitions import definitions, strongest
+from tutorgraph.extractive.headings import tidy
 from tutorgraph.extractive.paragraphs import plain
 from tutorgraph.extractive.similarity import key_of
 from tutorgraph.nodes.changes.differences import differences
@@ -44,7 +46,9 @@ def compare(state: Thread, session: Session) -> Update:
     for message in placing.warnings:
         warn(message)
     quoted = list(document.passages.values())
-    document.passages |= library.get(document.passages)  # a rename or an edit above it moves a passage
+    present = library.get(document.passages)  # a rename or an edit above it moves a passage
+    found.notes += follow_headings(document, present)
+    document.passages |= present
     document.sources = library.sources()
     for chapter in body(document):
         for old, new in found.renamed.items():
@@ -62,6 +66,23 @@ def compare(state: Thread, session: Session) -> Update:
         "summary": notes if found.notes else ["The sources are unchanged. You can still edit the plan."],
         **waiting(session),
     }
+
+
+def follow_headings(document: Book | Report, present: dict[str, Passage]) -> list[str]:
+    """A passage is known by its text, so it outlives an edit to its heading. Quoted sections show that heading."""
+    cited, notes = {citation.id: citation.passage for citation in document.citations}, []
+    for block in (block for block in document.blocks() if block.origin == "source" and block.type == "section"):
+        keys = [cited[mark] for mark in block.marks() if cited.get(mark) in present]
+        paths = [(document.passages[key].headings, present[key].headings) for key in keys]
+        edits = {tidy(a): tidy(b) for old, new in paths if len(old) == len(new) for a, b in zip(old, new, strict=True)}
+        standing = {tidy(heading) for _, new in paths for heading in new}
+        for old, new in edits.items():
+            parts = re.split(rf"(?m)(?<=## ){re.escape(old)}$", block.markdown)
+            shown = new if block.title == old else block.title, new.join(parts)
+            if old not in standing and shown != (block.title, block.markdown):
+                block.title, block.markdown = shown
+                notes.append(f"Heading: '{old}' is now '{new}'")
+    return notes
 
 
 def keep_definitions_current(book: Book, library: Library) -> None:
