@@ -107,10 +107,9 @@ async def judge(
             raise BadReply(f"There is no verdict on claim {missing[0]}. Begin each with its number, then yes or no.")
         return [found[number] for number in range(1, prompt.shown + 1)]
 
-    options = {"temperature": 0.0, "priority": URGENT, "judge": True, "shares_prefix": cached}
-    verdicts = await gateway.ask(
-        Call("check_claims", compose, read, counted(Verdicts, "verdicts", 1, len(cases)), **options)
-    )  # type: ignore[arg-type]
+    shape = counted(Verdicts, "verdicts", 1, len(cases))
+    call = Call("check_claims", compose, read, shape, temperature=0, priority=URGENT, judge=True, shares_prefix=cached)
+    verdicts = await gateway.ask(call)
     rulings = [ruling(case, *verdict) for case, verdict in zip(cases, verdicts, strict=False)]
     rest = cases[len(rulings) :]
     return rulings + (await judge(gateway, prompts, language, material, rest, False) if rest else [])
