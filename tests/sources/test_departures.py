@@ -61,3 +61,7 @@ def test_an_index_of_the_first_format_takes_departures(tmp_path):
     refresh(index, [str(tmp_path / "range.md")])
     with closing(Library([index])) as library:
         assert library.passages("range.md")[0].departures == only_passage(WORDED).departures != ()
+
+
+def test_a_tag_that_never_closes_is_just_text():
+    assert only_passage("<a" + ' b="c"' * 60).departures == ()

@@ -20,7 +20,7 @@ from tutorgraph.text import CJK
 
 MARKED_UP = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".html", ".htm", ".xhtml", ".rst", ".tex")
 ZIPPED_TEXT = re.compile(r"word/(?:document|footnotes)\.xml|ppt/\w*[sS]lides/\w+\.xml|content\.xml|.*\.x?html?")
-TAG = r"""</?[a-zA-Z][\w:-]*(?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'|[^\s<>]+))*\s*/?>"""
+TAG = r"""</?[a-zA-Z][\w:-]*(?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'|[^\s<>]+))*+\s*/?>"""
 LINK_TARGET = r"""\]\((?:[^()\s]|\([^()\s]*\))++(?: "[^"\n]*")?\)"""
 MARKUP = re.compile(rf"{TAG}|{LINK_TARGET}|\{{:[^{{}}\n]*\}}|\\(?:emph|text(?:bf|it))\b")
 # A quote may not begin or end inside a formula, a code span or a stressed term.
