@@ -18,6 +18,7 @@ def cleaned(text):
     ("written", "expected"),
     [
         ("A line\nwrapped by hand.", "A line wrapped by hand."),
+        ("- [x] Read ==the tables== if a == b.", "- Read the tables if a == b."),
         ("月球的\n引力很大。", "月球的引力很大。"),
         ("**注意：**这里", "**注意：**这里"),
         ("See [the tables](http://example.org/t) for times.", "See the tables for times."),
