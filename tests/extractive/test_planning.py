@@ -158,3 +158,35 @@ def test_every_process_makes_the_same_book(tides, tmp_path):
         for seed in "12"
     )
     assert first == second
+
+
+@pytest.mark.parametrize(
+    ("opening", "summary"),
+    [
+        (
+            "Ice is old. This chapter explains how ice moves downhill.",
+            "This chapter explains how ice moves downhill.",
+        ),
+        ("Glaciers are *rivers* of ice that carve valleys.", "Glaciers are rivers of ice that carve valleys."),
+        ("## Firn\n\nThe figure shows glaciers from the air.\n\n## Till\n\nIt is rubble.", "Covers: Firn and Till."),
+    ],
+)
+def test_a_summary_is_a_sentence_of_the_opening_that_can_stand_alone(library_of, opening, summary):
+    [chapter] = compile_edition(library_of({"ice.md": f"# Glaciers\n\n{opening}"}), chapters=1).spine.chapters
+    assert (chapter.summary, chapter.objectives) == (summary, [])
+
+
+def test_the_description_names_terms_and_not_the_contents(tides):
+    book = compile_edition(tides)
+    assert book.proposal.description.startswith("Readings on ")
+    assert book.titles[0] not in book.proposal.description
+
+
+def test_adjectives_and_halves_of_a_phrase_are_no_concepts(library_of):
+    text = (
+        "# Ice\n\nA **moraine** is a ridge of rock that a glacier has left behind. A glacier is called *temperate* or "
+        "not. A glacier that has stopped flowing down its valley is called *inactive*. Inactive ice lies by a moraine."
+        "\n\n## Flow in Warm and Cold Ice\n\nThe flow in warm and cold ice differs. Flow in warm and cold ice is slow."
+    )
+    labels = {node.label for node in compile_edition(library_of({"ice.md": text})).spine.concept_graph.nodes}
+    assert "Moraine" in labels and not labels & {"Inactive", "Flow in warm", "Cold ice"}

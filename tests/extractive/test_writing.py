@@ -7,9 +7,11 @@ from tests.extractive.conftest import EXAMPLES, compile_edition, section_of
 from tutorgraph.extractive.definitions import Strength, definitions
 from tutorgraph.extractive.events import dated_events
 from tutorgraph.extractive.practice import BLANK
+from tutorgraph.extractive.writing import write_block
 from tutorgraph.render.formulas import broken_formulas
-from tutorgraph.state.blocks import CITATION_MARK
-from tutorgraph.state.passages import Passage
+from tutorgraph.state.blocks import CITATION_MARK, Block
+from tutorgraph.state.passages import Image, Passage
+from tutorgraph.state.spine import ChapterPlan, ConceptGraph
 
 LONG = "The sea rises and falls twice a day on most coasts of the world, and the people there plan their work by it."
 
@@ -152,3 +154,27 @@ def test_any_text_gives_exact_quotes():
         written = section_of(*texts, source="a.pdf", pages=chance.choice([None, [1, 2, 2]]))
         assert all(c.quote and c.quote in texts[int(c.passage[1])] for c in (written.citations if written else []))
         assert all(d.quote in texts[0] for d in definitions([Passage("p", "a.md", texts[0])]))
+
+
+def test_an_abbreviation_is_no_wrong_option_for_its_own_term(library_of):
+    meanings = {
+        "mean sea level": "the average height of the surface over nineteen years",
+        "MSL": "the datum from which surveyors measure heights on land",
+        "tidal bore": "a wave that runs up a river ahead of the flood",
+        "slack water": "the short pause before a current turns round",
+        "storm surge": "a rise driven by wind and low pressure",
+    }
+    glossary = "\n\n".join(f"**{term}**: {meaning}" for term, meaning in meanings.items())
+    book = compile_edition(library_of({"a.md": f"# Tides\n\n{LONG}\n\n## Glossary\n\n{glossary}"}), depth="deep")
+    offered = [
+        {*map(str.lower, one["options"])} for quiz in book.written("quiz") for one in quiz.block.data["questions"]
+    ]
+    assert offered and not any({"msl", "mean sea level"} <= options for options in offered)
+
+
+def test_a_slide_with_only_a_picture_does_not_say_its_title_twice():
+    slide = Passage("p", "a.pptx", "The gauge", 2, ("The gauge",), images=(Image("gauge.png"),))
+    written = write_block(
+        Block(id="b", type="section", title="The gauge"), [slide], ChapterPlan(title="Tides"), ConceptGraph(), "en"
+    )
+    assert unmarked(written) == "*Source:*"

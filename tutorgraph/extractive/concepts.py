@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from tutorgraph.extractive.definitions import Strength, definitions, is_name, strongest
+from tutorgraph.extractive.definitions import Definition, Strength, definitions, is_name, strongest
 from tutorgraph.extractive.headings import capital, names_in, tidy
 from tutorgraph.extractive.similarity import Key, Phrases, key_of
 from tutorgraph.extractive.topics import Topic
@@ -17,6 +17,7 @@ from tutorgraph.text import digest, slug
 
 CONCEPTS_IN_A_CHAPTER = 8
 PREREQUISITES_OF_A_CONCEPT = 2
+ADJECTIVE = re.compile(r"(?:\w+ly )?[a-z-]+(?:ect|[ai]ble|ive|ous|ful|ic|al|ar|ed|ex|ete|[^m]ent|ant)")
 
 
 @dataclass
@@ -53,13 +54,12 @@ def candidates(chapters: list[Topic]) -> dict[Key, Idea]:
         found = definitions(chapter.passages)
         in_prose = strongest(definition for definition in found if definition.strength != Strength.ENTRY)
         for key, best in strongest(found).items():
-            if best.strength > Strength.MARKED and key not in ideas:
+            if best.strength > Strength.MARKED and key not in ideas and not is_adjective(best):
                 weight = 1 + best.strength / 2
                 ideas[key] = Idea(best.term, index, in_prose.get(key, best).passage, weight, best.meaning)
     for index, chapter in enumerate(chapters):
         for key, (name, passage, depth) in headed(chapter).items():
-            # Alone, "Quantity" from the heading "Price and Quantity" is just a word.
-            if key not in ideas and len(key) == 1 and name not in map(tidy, passage.headings):
+            if key not in ideas and name not in map(tidy, passage.headings) and not is_phrase(name, chapter):
                 continue
             idea = ideas.setdefault(key, Idea(name, index, passage, 0))
             if idea.chapter == index:
@@ -69,6 +69,20 @@ def candidates(chapters: list[Topic]) -> dict[Key, Idea]:
             if definition.strength == Strength.MARKED and (len(definition.key) > 1 or not definition.term.isascii()):
                 ideas.setdefault(definition.key, Idea(definition.term, index, definition.passage, 0.7))
     return ideas
+
+
+def is_adjective(definition: Definition) -> bool:
+    """As in "an intervention is called imperfect if": a card can hold that, but the word alone names nothing."""
+    said = rf"(?i)\b(?:is|are|be|called|termed|known as) {re.escape(definition.term)}(?: (?:if|when|otherwise)\b|[.,])"
+    return bool(ADJECTIVE.fullmatch(definition.term) and re.search(said, definition.meaning))
+
+
+def is_phrase(part: str, chapter: Topic) -> bool:
+    """Whether part of a heading names something. "Quantity" is just a word, and "Cause and Effect Terms" is not two."""
+    if len(key_of(part)) == 1 or not part.isascii():
+        return len(key_of(part)) > 1
+    alone = re.compile(rf"(?i)(?<!and )\b{re.escape(part.removesuffix('s'))}s?\b(?! and\b)")
+    return any(alone.search(passage.text) for passage in chapter.passages)
 
 
 def headed(chapter: Topic) -> dict[Key, tuple[str, Passage, int]]:
@@ -102,10 +116,14 @@ def chosen(ideas: dict[Key, Idea], chapters: list[Topic]) -> dict[Key, Idea]:
         places = {passage.id: place for place, passage in enumerate(chapter.passages)}
         for key in sorted(best, key=lambda key: (places[ideas[key].passage.id], offset(ideas[key]))):
             kept[key] = ideas[key]
-            lowered = ideas[key].label.lower()
-            if any(f" {lowered}" in passage.text for passage in chapter.passages):
-                kept[key].label = lowered  # its capitals came from a heading
+            kept[key].label = as_in_prose(ideas[key].label, chapter)
     return kept
+
+
+def as_in_prose(term: str, chapter: Topic) -> str:
+    """Without capitals that came from a heading."""
+    lowered = term.lower()
+    return lowered if any(f" {lowered}" in passage.text for passage in chapter.passages) else term
 
 
 def offset(idea: Idea) -> int:

@@ -44,7 +44,8 @@ NOT_A_NAME = re.compile(
     |because|since|however|following|above|below|latter|former|next|last|same|main|figure|table|step|note|hint|answer
     |warning|tip|theorem|lemma|proposition|corollary|definition|remark|proof|example|credit|priori|hoc|dies|ce|esto)\b
     |\b(?:study|statement|settings?|setup|experiments?|results?|simulations?|contributions?|algorithms|details|work)$|^supplement
-    |\b(?:simulated|synthetic|real|considered|proposed)\b.*\b(?:data\w*|methods?)$|^(?:input|output)$|\ \d+$
+    |\b(?:simulated|synthetic|real|considered|proposed)\b.*\b(?:data\w*|methods?)$|^(?:input|output|end\ \w+)$
+    |\ \d+$
     |^(?:in|on|for|to|by|with|without|as|at|and|or|how|why)\b|\b(?:the|an?|of|in|to|and|or)$
     |^(?:result|idea|goal|reason|key|problem|point|first|second|third|question|difference|solution)s?$
     |^[其也但而并在当如]|[这那它他我你该此]|[的就都还才]$|^(?:特别|尤其|可能|主要|首先|于|或者|问题|原因)$|[.?!,;:=。？！，：]"""

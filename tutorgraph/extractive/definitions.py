@@ -112,10 +112,22 @@ def in_prose(text: str, formula: str) -> Iterator[Finding]:
             quote = text[spans[index - 1][0] : end] if leans and index else sentence
             whole = (by_formula or FULL_STOP.search(quote)) and not quote[0].islower() and not (leans and not index)
             telling = len(key_of(quote)) - len(key_of(term)) >= (2 if by_formula else 4) and length(quote) <= 75
-            if whole and telling and not cues.UNFIT.search(quote) and not quote.endswith(("?", "？")):
+            if (
+                whole
+                and telling
+                and balanced(quote)
+                and not cues.UNFIT.search(quote)
+                and not quote.endswith(("?", "？"))
+            ):
                 yield term, f"{quote}\n\n{formula}" if by_formula else quote, strength, True
             elif strength != Strength.GUESSED:
                 yield term, sentence, min(strength, Strength.MARKED), False
+
+
+def balanced(text: str) -> bool:
+    """A full stop inside brackets can be taken for the end of a sentence."""
+    bare = FORMULA.sub("", text)
+    return bare.count("(") == bare.count(")")
 
 
 def named_in(sentence: str, by_formula: bool) -> Iterator[tuple[str, Strength]]:
@@ -151,5 +163,9 @@ def abbreviated(text: str) -> Iterator[str]:
         words = found[1].split()
         for start in range(len(words) - 1):
             term = " ".join(words[start:])
-            if "".join(word[0] for word in re.split("[ -]+", term) if word).upper() == found[2]:
+            if initials(term) == found[2]:
                 yield term
+
+
+def initials(term: str) -> str:
+    return "".join(word[:1] for word in re.split("[ -]+", term)).upper()

@@ -9,18 +9,19 @@ from tutorgraph.extractive.events import dated_events
 from tutorgraph.extractive.flow import aims
 from tutorgraph.extractive.grouping import chapters_of
 from tutorgraph.extractive.headings import role
+from tutorgraph.extractive.ledes import lede, main_terms
 from tutorgraph.extractive.paragraphs import paragraphs, plain
 from tutorgraph.extractive.places import places
 from tutorgraph.extractive.relevance import narrowed
 from tutorgraph.extractive.sections import sections
-from tutorgraph.extractive.titles import book_title, chapter_titles, listed
+from tutorgraph.extractive.titles import book_title, chapter_titles, listed, semicolon, series
 from tutorgraph.extractive.topics import Topic, folder_tree, read_files
 from tutorgraph.render.labels import label
 from tutorgraph.sources.library import Library
 from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Concept, ContentType, Proposal, Spine
 
 MOST_OBJECTIVES = 6
-MOST_NAMED = 10  # in a summary
+MOST_NAMED = 8  # in a summary
 
 
 def propose(library: Library, about: str, language: str, chapters: int | None, *, folder: str = "") -> Proposal:
@@ -28,10 +29,13 @@ def propose(library: Library, about: str, language: str, chapters: int | None, *
     files = narrowed(everything, about, language)
     topics = chapters_of(folder_tree(files), chapters and min(chapters, MAX_CHAPTERS))
     titles = chapter_titles(topics, language)
+    terms = main_terms(topics)
     scope = "edition_scope_all" if len(files) == len(everything) else "edition_scope_part"
     return Proposal(
         title=book_title(files, titles, about, folder, language),
-        description=label(language, "edition_description", names=named(titles, language)),
+        description=label(
+            language, "edition_description", names=series(terms, language) if terms[2:] else named(titles, language)
+        ),
         scope=label(language, scope, about=about, files=len(files), total=len(everything)),
         level=label(language, "edition_level_any"),
         chapters=chapters or len(topics),
@@ -49,8 +53,8 @@ def derive_spine(library: Library, proposal: Proposal, about: str, language: str
     plans = [
         ChapterPlan(
             title=title,
-            summary=summary(topic, title, language),
-            objectives=objectives(topic, title, [concepts[name] for name in covered], language),
+            summary=lede(topic.passages, title) or contents(topic, title, language),
+            objectives=objectives(topic, [concepts[name] for name in covered], language),
             content_type=content_type(topic),
             covers=covered,
             sources=places(topic.passages, passages),
@@ -68,17 +72,16 @@ def teaching_files(library: Library, names: list[str]) -> list[Topic]:
 
 def named(titles: list[str], language: str) -> str:
     more = label(language, "and_more", count=len(titles) - MOST_NAMED)
-    return f"{listed(titles[:MOST_NAMED], language)}" + (f"; {more}" if titles[MOST_NAMED:] else "")
+    return semicolon(language).join([*titles[:MOST_NAMED], more]) if titles[MOST_NAMED:] else listed(titles, language)
 
 
-def summary(topic: Topic, title: str, language: str) -> str:
-    titles = [
-        name for name, _ in sections(topic.passages) if role(name) == "topic" and title not in name[-len(title) :]
-    ]
-    return label(language, "edition_covers", topics=named(list(dict.fromkeys(titles)), language)) if titles else ""
+def contents(topic: Topic, title: str, language: str) -> str:
+    names = dict.fromkeys(name for name, _ in sections(topic.passages))
+    titles = [name for name in names if role(name) == "topic" and not name.endswith(title)]
+    return label(language, "edition_covers", topics=named(titles, language)) if titles[1:] else ""
 
 
-def objectives(topic: Topic, title: str, concepts: list[Concept], language: str) -> list[str]:
+def objectives(topic: Topic, concepts: list[Concept], language: str) -> list[str]:
     """Those that the sources state, the first of each list first; else to explain what the chapter defines."""
     stated = [found for passage in topic.passages if (found := aims(passage))]
     lists = [
@@ -89,10 +92,7 @@ def objectives(topic: Topic, title: str, concepts: list[Concept], language: str)
         return [aim for _, _, aim in sorted(ranked[:MOST_OBJECTIVES], key=lambda entry: entry[1])]
     text = " ".join(passage.text for passage in topic.passages)
     terms = [as_used(concept.label, text.replace("*", "")) for concept in concepts if concept.definition]
-    explain = (
-        [label(language, "edition_objective_terms", terms=label(language, "separator").join(terms))] if terms else []
-    )
-    return [*explain, label(language, "edition_objective_topic", topic=title)]
+    return [label(language, "edition_objective_terms", terms=series(terms, language))] if terms[1:] else []
 
 
 def content_type(topic: Topic) -> ContentType:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tutorgraph.extractive.cues import GLOSS
-from tutorgraph.extractive.definitions import Definition, Strength, strongest
+from tutorgraph.extractive.definitions import Definition, Strength, initials, strongest
 from tutorgraph.extractive.events import dated_events
 from tutorgraph.extractive.paragraphs import FORMULA, length, plain
 from tutorgraph.extractive.similarity import Key, key_of
@@ -104,8 +104,9 @@ def askable(definition: Definition) -> bool:
 def blanked(definition: Definition) -> str:
     """The defining words with the term, its translation and its abbreviation taken out."""
     entry = definition.strength == Strength.ENTRY
-    text = f"{definition.term}: {definition.meaning}" if entry else definition.meaning
     term = re.escape(definition.term)
+    needs_term = entry and not (definition.meaning[:1].isupper() and definition.term in definition.meaning)
+    text = f"{definition.term}: {definition.meaning}" if needs_term else definition.meaning
     pattern = term if CJK_CHARACTER.search(term) else rf"(?<![\w-]){term}(?:e?s)?(?![\w-])"
     text = re.sub(rf"(?is)({FORMULA.pattern})|{pattern}{GLOSS}?", lambda found: found[1] or BLANK, text)
     text = re.sub(rf"\b([Aa])n? {BLANK}", rf"\1(n) {BLANK}", text) if " the " in text or " is " in text else text
@@ -143,8 +144,9 @@ def wrong_options(right: Definition, question: str, pool: Sequence[Definition]) 
 
 
 def nested(one: Definition, other: Definition) -> bool:
-    """A fixed cost is also a cost."""
-    return set(one.key) <= set(other.key) or set(one.key) >= set(other.key)
+    """A fixed cost is also a cost, and a directed acyclic graph is a DAG."""
+    abbreviates = initials(one.term) == other.term or initials(other.term) == one.term
+    return abbreviates or set(one.key) <= set(other.key) or set(one.key) >= set(other.key)
 
 
 def plural(term: str) -> bool:

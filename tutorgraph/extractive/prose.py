@@ -48,9 +48,11 @@ def section_markdown(block: Block, title: str, passages: list[Passage], citer: C
                 lines.append(f"{'#' * min(3 + level - depth, 5)} {tidy(heading)}")
         shown = passage.headings
         own = list(run)
-        lines += [cited(parts, citer) for parts in own]
+        # A slide that holds only a picture has its title for text, and that has just been printed.
+        bare = bool(passage.images) and passage.headings[-1:] == (passage.text,)
+        lines += [] if bare else [cited(parts, citer) for parts in own]
         exhibits = [parts[0] for parts in own if parts[0].text and not parts[0].is_caption]
-        if exhibits and not any(map(takes_mark, exhibits)):
+        if exhibits and (bare or not any(map(takes_mark, exhibits))):
             lines.append(f"*{label(language, 'edition_source_line')}*{citer.mark(passage, exhibits[0].text)}")
     return "\n\n".join(filter(None, lines))
 

@@ -20,8 +20,16 @@ def listed(names: Sequence[str], language: str) -> str:
     if len(names) < 2 or any(
         conjunction in name or re.search("[,和与]|^(?:The|An?) | [a-z]{4}", name) for name in names
     ):
-        return ("；" if CJK_CHARACTER.search(conjunction) else "; ").join(names)
+        return semicolon(language).join(names)
+    return series(names, language)
+
+
+def series(names: Sequence[str], language: str) -> str:
     return label(language, "edition_pair", first=label(language, "separator").join(names[:-1]), last=names[-1])
+
+
+def semicolon(language: str) -> str:
+    return "；" if CJK_CHARACTER.search(label(language, "edition_pair", first="", last="")) else "; "
 
 
 def chapter_titles(chapters: list[Topic], language: str) -> list[str]:
