@@ -174,3 +174,21 @@ def test_a_figure_that_cannot_be_drawn_keeps_its_words(out):
     book.chapters[1].blocks = [block("chart", data={"kind": "chart", "caption": "c", "alt": "a", "chart": chart})]
     publish(book, out)
     assert "Lopsided" in page(out, "chapter-1.html").figure.table.text
+
+
+def test_a_picture_does_not_part_a_formula_from_its_lead_in(out):
+    assets_folder().mkdir(parents=True, exist_ok=True)
+    (assets_folder() / "spring.png").write_bytes(b"bytes")
+    book = english_book()
+    book.passages["p1"] = replace(book.passages["p1"], images=(Image("spring.png", "A spring"),))
+    citation = next(one for one in book.citations if one.passage == "p1")
+    citation.source, citation.page = "week1.pptx", 4
+    section = book.chapters[1].blocks[0]
+    section.markdown = f"The force is:[^{citation.id}]\n\n$$F = -kx$$\n\nIt opposes the motion."
+    book.chapters[1].blocks, book.chapters[1].summary = [section], "It opposes the motion."
+    publish(book, out)
+    html, text = page(out, "chapter-1.html"), (out / "book.md").read_text(encoding="utf-8")
+    assert "formula" in html.img.parent.find_previous_sibling()["class"]
+    assert text.index("F = -kx") < text.index("![A spring]")
+    assert "slide 4" in text
+    assert not html.select(".lead")

@@ -69,20 +69,20 @@ class Page(Prose):
 
     def heading_open(self, tokens: Tokens, index: int, *_: Any) -> str:
         title = tokens[index + 1].content
-        return f'<{tokens[index].tag} id="{self.begin(title, title, 3)}">'
+        return f'{self.show_pictures()}<{tokens[index].tag} id="{self.begin(title, title, 3)}">'
 
     def paragraph_open(self, tokens: Tokens, index: int, *rest: Any) -> str:
         if only_marks(tokens[index + 1]):  # they belong to the formula, table or code above
             tokens[index].attrSet("class", "marks")
+        elif not tokens[index].level:
+            return self.show_pictures() + self.renderToken(tokens, index, *rest)
         return self.renderToken(tokens, index, *rest)
-
-    def paragraph_close(self, tokens: Tokens, index: int, *rest: Any) -> str:
-        return self.renderToken(tokens, index, *rest) + ("" if tokens[index].level else self.show_pictures())
 
     def html(self, markdown: str) -> Markup:
         return super().html(markdown) + Markup(self.show_pictures())
 
     def show_pictures(self) -> str:
+        """Called before the next paragraph or heading, so as not to part a lead-in from its formula or list."""
         shown, self.waiting = self.waiting, []
         return "".join(
             PICTURE.format(address, plain_text(image.alt), self.caption(image.alt)) for address, image in shown

@@ -37,7 +37,8 @@ class References:
         quote_alone = Passage(citation.passage, citation.source, citation.quote)
         passage = self.document.passages.get(citation.passage, quote_alone)
         source = self.sources.get(citation.source, Source(citation.source))
-        place = [label(language, "page", page=citation.page)] if citation.page else []
+        unit = "slide" if citation.source.lower().endswith(".pptx") else "page"
+        place = [label(language, unit, page=citation.page)] if citation.page else []
         place += [heading for heading in passage.headings[-1:] if heading != source.title]
         cautions = filter(None, [KIND_LABELS.get(passage.kind), "retracted" if source.retracted else None])
         number = self.numbers[citation.passage]

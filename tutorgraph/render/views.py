@@ -115,3 +115,9 @@ def subtopics(report: Report, parent: TopicBlock | None) -> list[TopicBlock]:
         return [topic for topic in report.topics if topic.parent_block_id == parent.id]
     known = {topic.id for topic in report.topics}
     return [topic for topic in report.topics if topic.parent_block_id not in known]
+
+
+def has_lede(chapter: Chapter) -> bool:
+    """Not if the summary is a quotation of the words straight after it."""
+    opening = "".join(block.markdown[:1500] for block in chapter.blocks[:1])
+    return bool(chapter.summary) and plain_text(chapter.summary) not in plain_text(opening)

@@ -147,8 +147,10 @@ class Manuscript:
             yield Prose(markdown, top)
             return
         lines, start = markdown.split("\n"), 0
-        ends = [token.map[1] for token in parser().parse(markdown) if token.level == 0 and token.map]
-        for end in [*ends[:-1], len(lines)]:
+        # A formula, list or table stays with the words that lead up to it.
+        opening = [token for token in parser().parse(markdown) if token.type in ("paragraph_open", "heading_open")]
+        ends = [token.map[0] for token in opening if token.level == 0 and token.map and token.map[0]]
+        for end in [*ends, len(lines)]:
             piece, start = "\n".join(lines[start:end]), end
             yield Prose(piece, top)
             yield from self.source_images(piece)

@@ -45,7 +45,8 @@ def drawn(shape: type[Shape], stored: str, language: str) -> list[Picture]:
         case Animation():
             return [on_white(steps_svg(data), data.caption)]
         case Interactive(plot=plot) if plot:
-            return [on_white(plot_svg(plot), ", ".join(curve.label for curve in plot.curves))]
+            curves = ", ".join(curve.label for curve in plot.curves)
+            return [on_white(plot_svg(plot), label(language, "plot_of", curves=curves))]
     return []
 
 

@@ -2,8 +2,6 @@ introduction: Einleitung
 conclusion: Fazit
 comparison: Vergleich
 thin_evidence: Zu diesem Thema wurden nur wenige Belege gefunden, daher ist dieser Abschnitt kurz.
-evidence_brief: Belegsammlung
-source_edition: Quellenausgabe
 separator: ', '
 colon: ': '
 overview: Hinweise zum Lesen
@@ -47,6 +45,8 @@ output: Ausgabe
 no_output: Ausgeführt, ohne Ausgabe
 not_run: Nicht ausgeführt
 references: Quellen
+plot_of: 'Graph von {curves}'
+slide: 'Folie {page}'
 page: S. {page}
 supported: Belegt
 unsupported: Durch diese Stelle nicht belegt

@@ -3,8 +3,6 @@ introduction: Introduction
 conclusion: Conclusion
 comparison: Comparison
 thin_evidence: Little evidence was found on this topic, so this section is short.
-evidence_brief: Evidence brief
-source_edition: Source edition
 separator: ", "
 colon: ": "
 
@@ -56,6 +54,8 @@ not_run: Not run
 
 # Citations
 references: References
+plot_of: 'A plot of {curves}'
+slide: 'slide {page}'
 page: p. {page}
 supported: Supported
 unsupported: Not supported by this passage

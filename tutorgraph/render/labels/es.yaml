@@ -2,8 +2,6 @@ introduction: Introducción
 conclusion: Conclusión
 comparison: Comparación
 thin_evidence: Se encontraron pocas pruebas sobre este tema, por lo que esta sección es breve.
-evidence_brief: Dosier de extractos
-source_edition: Edición de extractos
 separator: ', '
 colon: ': '
 overview: Cómo leer este libro
@@ -47,6 +45,8 @@ output: Salida
 no_output: Ejecutado, sin salida
 not_run: No ejecutado
 references: Referencias
+plot_of: 'Gráfica de {curves}'
+slide: 'diapositiva {page}'
 page: p. {page}
 supported: Respaldado
 unsupported: Sin respaldo en este pasaje

@@ -2,8 +2,6 @@ introduction: Introduction
 conclusion: Conclusion
 comparison: Comparaison
 thin_evidence: Peu d’éléments ont été trouvés sur ce sujet ; cette section est donc courte.
-evidence_brief: Dossier d’extraits
-source_edition: Édition d’extraits
 separator: ', '
 colon: ' : '
 overview: Comment lire ce livre
@@ -47,6 +45,8 @@ output: Sortie
 no_output: Exécuté, sans sortie
 not_run: Non exécuté
 references: Références
+plot_of: 'Graphique de {curves}'
+slide: 'diapositive {page}'
 page: p. {page}
 supported: Étayé
 unsupported: Non étayé par ce passage

@@ -2,8 +2,6 @@ introduction: はじめに
 conclusion: 結論
 comparison: 比較
 thin_evidence: このトピックについては根拠がほとんど見つからなかったため、この節は短くなっています。
-evidence_brief: 根拠の抜粋
-source_edition: 原文抜粋版
 separator: 、
 colon: ：
 overview: 本書の読み方
@@ -47,6 +45,8 @@ output: 出力
 no_output: 実行済み（出力なし）
 not_run: 未実行
 references: 参考文献
+plot_of: '{curves}のグラフ'
+slide: 'スライド{page}'
 page: '{page}ページ'
 supported: 裏付けあり
 unsupported: この箇所では裏付けられません

@@ -2,8 +2,6 @@ introduction: 引言
 conclusion: 结论
 comparison: 对比
 thin_evidence: 关于这一主题找到的证据很少，因此本节较短。
-evidence_brief: 证据摘编
-source_edition: 原文选编版
 separator: 、
 colon: ：
 
@@ -51,6 +49,8 @@ no_output: 已运行，没有输出
 not_run: 未运行
 
 references: 参考资料
+plot_of: '{curves}的图像'
+slide: '第 {page} 张幻灯片'
 page: 第 {page} 页
 supported: 有原文支持
 unsupported: 该段原文不支持此论断
