@@ -98,7 +98,7 @@ def test_what_cannot_be_exported_is_refused_and_leaves_nothing(tmp_path, format,
 
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
-    with pytest.raises(InputError, match=r"pip install 'tutorgraph\[export\]'"):
+    with pytest.raises(InputError, match=r'pip install "\.\[export\]"'):
         export(book(), "pdf", tmp_path / "a.pdf")
 
 

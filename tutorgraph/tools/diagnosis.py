@@ -58,6 +58,6 @@ def check_sandbox() -> tuple[bool, str]:
 
 def check_video() -> tuple[bool, str]:
     if not find_spec("manim"):
-        return True, "animations have step controls; install tutorgraph[manim] for videos as well"
+        return True, 'animations have step controls; for videos as well, pip install ".[manim]"'
     reason = why_not_cpython()
     return (False, f"manim is installed but cannot be used: {reason}") if reason else (True, "manim")

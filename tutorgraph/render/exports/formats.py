@@ -34,7 +34,9 @@ def export(document: Book | Report, format: str, out: Path) -> list[str]:
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
     if not all(map(find_spec, FORMATS[format].needs)):
-        raise InputError(f"Exporting {format} needs the export extra. Install it: pip install 'tutorgraph[export]'")
+        raise InputError(
+            f'Exporting {format} needs the export extra: pip install ".[export]" in the tutorgraph folder.'
+        )
     if not document.chapters:
         raise InputError(f"This {document.kind} has no text yet. Resume its thread, then export it.")
     try:
