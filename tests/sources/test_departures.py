@@ -1,14 +1,9 @@
 import random
-import shutil
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from tutorgraph.checks.support import own_words
 from tutorgraph.sources.formats import parse
-from tutorgraph.sources.indexing import refresh
-from tutorgraph.sources.library import Library
 from tutorgraph.sources.parts import Upload
 
 WORDED = "The range grows in :numref:`fig_range` as the Sun and the Moon come into line."
@@ -53,14 +48,6 @@ def test_any_quote_stands_in_its_passage_and_in_the_file():
         quote = own_words(passage.text, passage)
         assert quote in passage.text
         assert quote in text
-
-
-def test_an_index_of_the_first_format_takes_departures(tmp_path):
-    index = Path(shutil.copy(Path(__file__).with_name("format-1.sqlite"), tmp_path))
-    (tmp_path / "range.md").write_text(WORDED, encoding="utf-8")
-    refresh(index, [str(tmp_path / "range.md")])
-    with closing(Library([index])) as library:
-        assert library.passages("range.md")[0].departures == only_passage(WORDED).departures != ()
 
 
 def test_a_tag_that_never_closes_is_just_text():

@@ -75,8 +75,8 @@ class Shelf:
             row: passage_from(
                 {"id": key, "source": self.names[document], "text": text, "page": page, "position": position}
                 | {"kind": kind, "headings": json.loads(headings), "images": json.loads(images)}
-                | {"departures": json.loads(added[0]) if added else []}  # format 1 has no such column
+                | {"departures": json.loads(departures)}
             )
-            for row, document, key, position, page, kind, headings, images, text, *added in rows
+            for row, document, key, position, page, kind, headings, images, text, departures in rows
             if document in self.names
         }

@@ -6,14 +6,13 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from tutorgraph.errors import InputError, RunFailed
 from tutorgraph.state.passages import Passage
 
-FORMAT = 2
+FORMAT = 1
 WAIT_SECONDS = 600  # for another process that is writing
 SCHEMA = [
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL)",
@@ -24,14 +23,12 @@ SCHEMA = [
         about TEXT NOT NULL, note TEXT NOT NULL DEFAULT '', linked TEXT NOT NULL DEFAULT '{}')""",
     """CREATE TABLE passages (row INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER NOT NULL, id TEXT NOT NULL,
         position INTEGER NOT NULL, page INTEGER, kind TEXT NOT NULL, headings TEXT NOT NULL, images TEXT NOT NULL,
-        text TEXT NOT NULL)""",
+        text TEXT NOT NULL, departures TEXT NOT NULL)""",
     "CREATE INDEX passages_by_id ON passages (id)",
     "CREATE INDEX passages_by_document ON passages (document, position)",
     "CREATE TABLE postings (term TEXT, batch INTEGER, entries BLOB NOT NULL, PRIMARY KEY (term, batch)) WITHOUT ROWID",
     "CREATE TABLE vectors (id TEXT PRIMARY KEY, vector BLOB NOT NULL)",
 ]
-# The statements that lead from each format to the next.
-UPGRADES = [SCHEMA, ["ALTER TABLE passages ADD COLUMN departures TEXT NOT NULL DEFAULT '[]'"]]
 
 
 def connect(index: Path) -> sqlite3.Connection:
@@ -74,8 +71,8 @@ def writing(index: Path) -> Iterator[sqlite3.Connection]:
         elif database.execute("PRAGMA journal_mode").fetchone() == ("wal",):
             database.execute("PRAGMA journal_mode = DELETE")
         database.execute("BEGIN IMMEDIATE")
-        if (version := stored_format(database)) < FORMAT:
-            for statement in chain(*UPGRADES[version:]):
+        if not stored_format(database):
+            for statement in SCHEMA:
                 database.execute(statement)
             database.execute(f"PRAGMA user_version = {FORMAT}")
         yield database
