@@ -199,3 +199,8 @@ def test_bad_input_is_refused_before_any_call(research, model, options, cause):
     with pytest.raises(InputError, match=cause):
         research.start(**options)
     assert model.calls == []
+
+
+def test_a_brief_does_not_fill_a_topic_that_has_no_evidence_from_the_others(research):
+    report = research.start(model=None, outline=[OUTLINE[0], {"title": "Kneading dough"}]).document
+    assert (research.status, [topic["status"] for topic in report["topics"]]) == ("partial", ["completed", "failed"])

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Annotated
 
@@ -10,8 +11,9 @@ from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.research.calling import call_tool, search_tools
 from tutorgraph.nodes.session import Session, emit, slowly
 from tutorgraph.prompts.composing import Composer, Piece, as_material, language_name, passage_piece
+from tutorgraph.sources.terms import terms
 from tutorgraph.state.bounds import MANY, MEDIUM, SHORT
-from tutorgraph.state.document import ToolTrace
+from tutorgraph.state.document import ToolTrace, TopicBlock
 from tutorgraph.state.events import ToolCalled
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.shape import Shape
@@ -141,11 +143,19 @@ async def closing_turn(state: TopicState, session: Session) -> Update:
     return {"turn": Turn(thought=closing.thought, discard=closing.discard, finish=True).plain()}
 
 
+def mentions(topic: TopicBlock, passages: Iterable[Passage]) -> bool:
+    """With no model the search holds the whole question, so it finds something even for a topic that has nothing."""
+    wanted = set(terms(f"{topic.title} {topic.overview}"))
+    return not wanted or any(wanted.intersection(terms(" ".join([p.source, *p.headings, p.text]))) for p in passages)
+
+
 async def finish_topic(state: TopicState, session: Session) -> Update:
     found, turn = so_far(state), state.turn or Turn()
     keys = {label: key for key, label in found.evidence.items() if label not in turn.discard}
     best_first = (label for rank in zip_longest(*(trace.citation_ids for trace in found.traces)) for label in rank)
     found.evidence, found.finding = {keys[label]: label for label in best_first if label in keys}, turn.thought
+    if session.model is None and not mentions(state.topic, (await session.passages(found.evidence)).values()):
+        found.evidence = {}
     if state.problem:
         problem = f"The model did not finish it. {state.problem}"
     elif not found.evidence:
