@@ -150,3 +150,13 @@ def test_a_source_edition_follows_an_edited_heading(edition, notes):
 def test_an_edit_of_the_plan_cannot_leave_only_the_overview():
     with pytest.raises(InputError, match="at least one chapter"):
         check_answer("update", {"action": "edit", "value": [{"title": "Guide", "content_type": "overview"}]})
+
+
+@pytest.mark.parametrize("kind", ["book", "edition"])
+def test_a_chapter_that_had_no_sources_is_written_when_they_come(request, kind, notes):
+    thread = request.getfixturevalue(kind).start(spine={"chapters": ["The tidal force", "Kneading dough"]})
+    first = thread.chapters[0]
+    (notes / "bread.md").write_text(BREAD, encoding="utf-8")
+    thread.change("update")
+    assert (thread.status, len(thread.chapters), thread.chapters[0]) == ("complete", 2, first)
+    assert "bread.md" in cited_files(thread)

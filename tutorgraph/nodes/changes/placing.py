@@ -43,6 +43,7 @@ class Placing:
                 self.arrive(home, [passage])
             else:
                 loose.setdefault(passage.source, []).append(passage)
+        self.feed_empty_chapters(loose)
         self.place(loose)
         for chapter in body(self.document):
             chapter.blocks = [block for block in chapter.blocks if self.revisit(chapter, block)]
@@ -114,6 +115,23 @@ class Placing:
         fits = likeness(said, [term_counts([hit]) for hit in free])  # one shared word makes a hit
         return [hit for hit, fit in zip(free, fits, strict=True) if fit >= FITS][:count]
 
+    def feed_empty_chapters(self, loose: dict[str, list[Passage]]) -> None:
+        """A chapter for which the sources had nothing takes the new files that hold most of its title."""
+        for chapter in body(self.document) if isinstance(self.document, Book) else []:
+            if any(block.evidence or block.origin == "user" for block in chapter.blocks):
+                continue
+            title = set(key_of(chapter.title))
+            names = [name for name, some in loose.items() if len(title & term_counts(some).keys()) > len(title) / 2]
+            if names:
+                chapter.blocks, chapter.sources = [], names
+                self.pool(chapter, [passage for name in names for passage in loose.pop(name)])
+                self.notes.append(f"Write '{chapter.title}', which had no sources, from {', '.join(names)}.")
+
+    def pool(self, chapter: Chapter, passages: list[Passage]) -> None:
+        teaching = [passage for passage in passages if passage.kind != "exercise"]
+        chosen = take_turns([teaching], [8000])[0] if self.document.model else teaching
+        self.pools[chapter.id] = [passage.id for passage in chosen]
+
     def place(self, loose: dict[str, list[Passage]]) -> None:
         """Each file's homeless passages go to the chapter most like them, or are offered as a new one."""
         loose = {name: kept for name, some in loose.items() if (kept := [p for p in some if p.kind != "exercise"])}
@@ -173,6 +191,5 @@ class Placing:
         plan = ChapterPlan(title=self.title_of(passages), sources=[name])
         (chapter,) = with_ids([plan], {chapter.id for chapter in document.chapters})
         document.chapters.append(chapter)
-        chosen = take_turns([passages], [8000])[0] if document.model else passages
-        self.pools[chapter.id] = [passage.id for passage in chosen]
+        self.pool(chapter, passages)
         self.notes.append(f"New chapter '{chapter.title}': {name} fits no other. Delete it from the plan to decline.")
