@@ -29,7 +29,7 @@ def block_graph(wiring: Wiring) -> Graph:
     branch(graph, "draft", after_draft, {"drafted": "check", "failed": "settle"})
     branch(graph, "check", after_check, {"sound": "settle", "faults": "repair", "still faulty": "settle"})
     graph.add_edge("reopen", "repair")
-    graph.add_edge("repair", "check")
+    branch(graph, "repair", after_draft, {"drafted": "check", "failed": "settle"})
     graph.add_edge("settle", END)
     graph.add_edge("extract", END)
     return graph

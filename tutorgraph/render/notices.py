@@ -17,6 +17,8 @@ def provenance(document: Book | Report) -> list[str]:
     if document.model is None:
         key = "notice_source_edition" if isinstance(document, Book) else "notice_evidence_brief"
         return [label(document.language, key)]
+    if any(block.origin == "source" and block.status == "ready" for block in document.blocks()):
+        return [label(document.language, "notice_partly_quoted")]
     if isinstance(document, Book) and not document.sources and not document.citations:
         return [label(document.language, "notice_no_sources")]
     return []

@@ -66,6 +66,8 @@ async def repair(state: BlockState, session: Session) -> Update:
             return await ask_for_block(state, session, material, session.phrase("redo", text=text, faults=faults))
         markdown = await mend_prose(state, session, material, faults)
     except CallFailed as failure:
+        if not state.checks:  # an update: the old text is known to be out of date
+            return {"problem": f"It could not be brought up to date. {failure}"}
         warn(f"A {state.block.type} in '{state.plan.title}' could not be repaired ({str(failure).rstrip('.')}).")
         return {}
     return {"draft": state.draft.model_copy(update={"markdown": markdown}).plain()}

@@ -14,6 +14,7 @@ builds_on: Baut auf
 chapter_number: Kapitel {number}
 notice_source_edition: 'Quellenausgabe: Es wurde kein Modell verwendet. Der Wortlaut stammt aus den Quellen und unterliegt deren Rechten.'
 notice_evidence_brief: 'Belegsammlung: Es wurde kein Modell verwendet. Sie zitiert die Stellen, die am besten zur Frage passen, und zieht keine Schlüsse.'
+notice_partly_quoted: Teile hat ein Modell geschrieben. Der übrige Wortlaut stammt aus den Quellen und unterliegt deren Rechten.
 notice_no_sources: Von einem Modell ohne Quellen geschrieben. Nichts davon wurde an einer Quelle geprüft.
 notice_no_evidence: Es wurden keine Belege gefunden, daher wird nichts zitiert.
 notice_running: Der Text wird noch geschrieben. Fertige Teile sind schon lesbar.

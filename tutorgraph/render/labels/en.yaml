@@ -19,6 +19,7 @@ chapter_number: Chapter {number}
 # What an output says about itself
 notice_source_edition: "Source edition: no model was used. The words are those of the sources, and remain under their rights."
 notice_evidence_brief: "Evidence brief: no model was used. It quotes the passages that best match the question, and draws no conclusions."
+notice_partly_quoted: A model wrote parts of this. The other words are those of the sources, and remain under their rights.
 notice_no_sources: Written by a model without sources. Nothing here has been checked against one.
 notice_no_evidence: No evidence was found, so nothing here is cited.
 notice_running: This is still being written. Finished parts can be read now.

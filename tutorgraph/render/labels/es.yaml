@@ -14,6 +14,7 @@ builds_on: Se apoya en
 chapter_number: Capítulo {number}
 notice_source_edition: 'Edición de extractos: no se usó ningún modelo. El texto es el de las fuentes y sigue sujeto a sus derechos.'
 notice_evidence_brief: 'Dosier de extractos: no se usó ningún modelo. Cita los pasajes que mejor se ajustan a la pregunta y no saca conclusiones.'
+notice_partly_quoted: Un modelo redactó algunas partes. El resto procede de las fuentes y sigue sujeto a sus derechos.
 notice_no_sources: Escrito por un modelo, sin fuentes. Nada se ha contrastado.
 notice_no_evidence: No se encontraron pruebas, por lo que no se cita nada.
 notice_running: Aún se está escribiendo. Las partes terminadas ya se pueden leer.

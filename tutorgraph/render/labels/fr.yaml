@@ -14,6 +14,7 @@ builds_on: S’appuie sur
 chapter_number: Chapitre {number}
 notice_source_edition: 'Édition d’extraits : aucun modèle n’a été utilisé. Le texte est celui des sources et reste soumis à leurs droits.'
 notice_evidence_brief: 'Dossier d’extraits : aucun modèle n’a été utilisé. Il cite les passages les plus proches de la question, sans conclure.'
+notice_partly_quoted: Un modèle en a rédigé certaines parties. Le reste est tiré des sources et demeure soumis à leurs droits.
 notice_no_sources: Rédigé par un modèle, sans sources. Rien n’a été vérifié.
 notice_no_evidence: Aucun élément n’a été trouvé ; rien n’est donc cité.
 notice_running: La rédaction est en cours. Les parties achevées sont déjà lisibles.

@@ -14,6 +14,7 @@ builds_on: 前提
 chapter_number: 第{number}章
 notice_source_edition: 原文抜粋版：モデルは使用していません。文章は資料のもので、権利は原著者に帰属します。
 notice_evidence_brief: 根拠の抜粋：モデルは使用していません。質問に最も合う箇所を引用するだけで、結論は述べません。
+notice_partly_quoted: 一部はモデルが執筆しました。それ以外の文章は資料の原文であり、その権利は元の権利者に帰属します。
 notice_no_sources: 資料なしでモデルが執筆したものです。内容は資料と照合されていません。
 notice_no_evidence: 根拠が見つからなかったため、出典はありません。
 notice_running: 現在執筆中です。完成した部分はすでに読めます。

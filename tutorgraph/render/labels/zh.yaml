@@ -16,6 +16,7 @@ chapter_number: 第 {number} 章
 
 notice_source_edition: 原文选编版：未使用模型。文字均出自原始资料，权利归原作者所有。
 notice_evidence_brief: 证据摘编：未使用模型。这里只摘录与问题最相关的段落，不作结论。
+notice_partly_quoted: 部分内容由模型撰写；其余文字出自资料原文，权利归原作者所有。
 notice_no_sources: 本文由模型在没有资料的情况下写成，内容未经资料核对。
 notice_no_evidence: 没有找到证据，因此没有任何引注。
 notice_running: 仍在编写中，已完成的部分现在即可阅读。
