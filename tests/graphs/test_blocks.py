@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 
@@ -302,19 +303,22 @@ def test_prompts_fit_a_small_context_by_sending_less_evidence(book, model, monke
     assert "shorter than planned" in book.warnings
 
 
-def test_a_chapter_is_on_disk_before_the_book_is_finished(book, model, tmp_path):
-    seen = []
+def test_earlier_chapters_go_first_and_are_on_disk_before_the_book_is_finished(book, model, tmp_path):
+    titles, seen = ["The tidal force", "Springs and neaps", "Predicting tides"], []
 
-    def look(_, usual):
-        stored = json.loads((tmp_path / "book/book.json").read_text(encoding="utf-8"))
-        seen.append([bool(chapter["blocks"]) for chapter in stored["chapters"]])
+    def wait_for_the_first_chapter(request, usual):
+        for _ in range(600 if request.field("This part") == titles[-1] else 0):
+            stored = json.loads((tmp_path / "book/book.json").read_text(encoding="utf-8"))
+            if stored["chapters"][1]["blocks"]:
+                seen.append((stored["status"], stored["chapters"][-1]["blocks"]))
+                break
+            time.sleep(0.1)
         return usual
 
-    model.script("write_flash_cards", look)
-    book.start(yes=True, chapters=3, concurrency=1, out=tmp_path / "book")
-    assert seen[0] == [True, False, False, False]
-    assert seen[-1][1]
-    assert [event["chapter"] for event in book.named("chapter_ready")] == [chapter["id"] for chapter in book.chapters]
+    model.script("write_flash_cards", wait_for_the_first_chapter)
+    book.start(spine={"chapters": titles}, concurrency=1, out=tmp_path / "book")
+    assert seen == [("running", [])]
+    assert model.asked("write_section")[-1].field("This part") == titles[-1]
 
 
 def test_the_judge_sees_the_formula_of_a_step_and_the_headings_of_a_cell(chapter, model):

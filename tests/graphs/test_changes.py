@@ -201,3 +201,18 @@ def test_a_source_editions_glossary_follows_an_edited_definition(edition, notes)
     edition.change("update")
     assert "the gap" in glossary()["Tidal force"]
     assert [name for name, meaning in glossary().items() if meaning != before[name]] == ["Tidal force"]
+
+
+def test_a_block_that_cannot_be_brought_up_to_date_is_a_gap(written, model, notes):
+    edit_a_cited_paragraph(written, notes)
+    model.script("mend", "No.")
+    assert written.change("update").status == "partial"
+    assert written.change("retry").status == "complete"
+
+
+def test_a_source_edition_that_a_model_revised_still_names_its_sources_rights(edition, scripted, tmp_path):
+    edition.start(yes=True, out=tmp_path / "out")
+    edition.send({"change": {"action": "revise", "chapter": 1, "block": 1, "instruction": "Plainer."}, **scripted})
+    text = (tmp_path / "out/book.md").read_text(encoding="utf-8")
+    assert "remain under their rights" in text
+    assert "no model was used" not in text

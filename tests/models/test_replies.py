@@ -171,7 +171,8 @@ def test_no_sentence_of_the_example_notes_is_taken_for_a_refusal():
 def test_schemas_keep_to_the_strict_subset(shape):
     def check(node):
         allowed = {"type", "enum", "anyOf", "items", "properties", "required", "additionalProperties", "$defs", "$ref"}
-        assert node.keys() <= allowed | {"minItems", "maxItems"}
+        assert node.keys() <= allowed | {"minItems", "maxItems", "maxLength"}
+        assert node.get("maxLength", 0) <= 1000
         assert node.get("maxItems", 0) <= 50
         if node.get("type") == "object":
             assert (node["required"], node["additionalProperties"]) == (list(node["properties"]), False)
