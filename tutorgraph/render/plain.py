@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from xml.etree import ElementTree
 
 from markdown_it.token import Token
@@ -16,6 +17,7 @@ RELATIONS = set("=<>≤≥≈≠→←∈∼")
 UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff\u2061-\u2064\ufffe\uffff]")
 
 
+@lru_cache(maxsize=8192)  # every page names every chapter
 def plain_text(markdown: str) -> str:
     """One line, without citation marks. A formula becomes its nearest form in Unicode."""
     return text_of(parser().parseInline(UNPRINTABLE.sub(" ", markdown))[0].children or [])
