@@ -204,3 +204,9 @@ def test_bad_input_is_refused_before_any_call(research, model, options, cause):
 def test_a_brief_does_not_fill_a_topic_that_has_no_evidence_from_the_others(research):
     report = research.start(model=None, outline=[OUTLINE[0], {"title": "Kneading dough"}]).document
     assert (research.status, [topic["status"] for topic in report["topics"]]) == ("partial", ["completed", "failed"])
+
+
+def test_a_model_that_would_finish_without_searching_is_given_a_search(research, model):
+    model.script("research_turn", {"thought": "I know this.", "finish": True})
+    (trace,) = research.start(outline=OUTLINE[:1]).document["traces"]
+    assert (research.status, trace["tool"]) == ("complete", "rag")

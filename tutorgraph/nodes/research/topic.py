@@ -67,16 +67,16 @@ async def turn_prompt(name: str, state: TopicState, session: Session) -> Compose
 async def think(state: TopicState, session: Session) -> Update:
     if not state.turns:
         emit({"event": "topic_started", "topic": state.topic.id, "title": state.topic.title})
+    query = f"{state.topic.title} {state.subject}"[:380]
+    plain_searches = [ToolCall(tool=tool, query=query) for tool in search_tools(state.run.tools)]
     if session.model is None:
-        query = f"{state.topic.title} {state.subject}"[:380]
-        calls = [ToolCall(tool=tool, query=query) for tool in search_tools(state.run.tools)]
-        return {"turn": Turn(calls=calls, finish=True).plain(), "turns": 1}
+        return {"turn": Turn(calls=plain_searches, finish=True).plain(), "turns": 1}
 
     def read(turn: Turn, _: Prompt) -> Turn:
         calls = dict.fromkeys((call.tool.strip(), call.query.strip()) for call in turn.calls if call.query.strip())
         turn.calls = [ToolCall(tool=tool, query=query) for tool, query in calls][:MAX_CALLS]
-        if not turn.calls and not state.turns:
-            raise BadReply('You have no evidence yet. Give at least one of the "calls".')
+        if not state.turns and all(call.tool not in state.run.tools for call in turn.calls):
+            turn.calls += plain_searches  # a small model may answer from memory, however often it is asked
         if not (turn.calls or turn.append or turn.finish):
             raise BadReply('Either give some "calls", or set "finish".')
         turn.finish &= not turn.calls  # it has yet to see what they find
