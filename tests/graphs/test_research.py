@@ -207,6 +207,6 @@ def test_a_brief_does_not_fill_a_topic_that_has_no_evidence_from_the_others(rese
 
 
 def test_a_model_that_would_finish_without_searching_is_given_a_search(research, model):
-    model.script("research_turn", {"thought": "I know this.", "finish": True})
+    model.script("research_turn", {"thought": "I know this.", "append": [{"title": ""}], "finish": True})
     (trace,) = research.start(outline=OUTLINE[:1]).document["traces"]
     assert (research.status, trace["tool"]) == ("complete", "rag")

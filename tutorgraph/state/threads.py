@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from langchain_core.messages import AnyMessage
 from langgraph.channels import EphemeralValue
 from langgraph.graph.message import add_messages
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from tutorgraph.state.bounds import FEW, MANY, MEDIUM, SHORT
 from tutorgraph.state.document import ToolTrace, TopicBlock
@@ -135,10 +135,17 @@ class ToolCall(Shape):
     query: str  # may be a program
 
 
+def without_blanks(items: Any) -> Any:
+    """A model with nothing to append may copy the prompt's empty example."""
+    if not isinstance(items, list):
+        return items or []
+    return [item for item in items if not isinstance(item, dict) or item.get("title")]
+
+
 class Turn(Shape):
     thought: Annotated[str, MEDIUM] = ""
     calls: Annotated[list[ToolCall], FEW] = []
-    append: Annotated[list[Subtopic], FEW] = []
+    append: Annotated[list[Subtopic], FEW, BeforeValidator(without_blanks)] = []
     finish: bool = False
     discard: Annotated[list[Annotated[str, SHORT]], MANY] = []
 
