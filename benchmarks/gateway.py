@@ -21,7 +21,7 @@ from tutorgraph.checkpoints.journal import Journal
 from tutorgraph.models.call import Call, Prompt
 from tutorgraph.models.gateway import Gateway
 from tutorgraph.state.blocks import Cards
-from tutorgraph.text import count_tokens
+from tutorgraph.text.measures import count_tokens
 
 CALLS = 130
 EVIDENCE = "The Moon pulls harder on the near side of the Earth than on the far side. " * 160
@@ -62,7 +62,7 @@ def call(number: int) -> Call:
     prompt = Prompt("You write textbooks.", f"{EVIDENCE}Block {number}", 1200)
 
     def read(reply: Cards | str, _: Prompt) -> str:
-        return "good" if (reply.plain() if number % 2 else reply) in (PROSE, CARDS) else "bad text"
+        return "good" if (reply.dump() if number % 2 else reply) in (PROSE, CARDS) else "bad text"
 
     return Call("write", lambda _: prompt, read, Cards if number % 2 else None)
 

@@ -19,17 +19,17 @@ from statistics import median, quantiles
 
 import pypdfium2
 
-from tutorgraph.sources.indexing import refresh
-from tutorgraph.sources.kb import add_to_kb, kb_index
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.indexing import refresh
+from tutorgraph.retrieval.kb import add_to_kb, kb_index
+from tutorgraph.retrieval.library import Library
 from tutorgraph.sources.reading import read_markdown
-from tutorgraph.text import sentences
+from tutorgraph.text.sentences import sentences
 
 PDF_PAGES = 900
 FILES = 1000
 PEAK_MEMORY = """
 import resource, sys
-from tutorgraph.sources.kb import add_to_kb
+from tutorgraph.retrieval.kb import add_to_kb
 add_to_kb(*sys.argv[1:2], sys.argv[2:])
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10))
 """

@@ -13,9 +13,9 @@ from contextlib import closing
 from pathlib import Path
 from statistics import mean
 
-from tutorgraph.sources.indexing import refresh
-from tutorgraph.sources.library import Library
-from tutorgraph.sources.vectors import named_endpoint
+from tutorgraph.retrieval.indexing import refresh
+from tutorgraph.retrieval.library import Library
+from tutorgraph.retrieval.vectors import named_endpoint
 
 DEPTH = 10
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 from benchmarks.rig import Rig, blocks, options, print_table, rig
-from tutorgraph.state.blocks import CITATION_MARK
+from tutorgraph.text.markdown import CITATION_MARK
 
 CORPUS = "corpora/openstax-economics-en"
 QUESTION = "How do supply, demand and elasticity determine prices, and what do price controls do?"

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from tutorgraph.checks.support import best_quote, check_support, wording
 from tutorgraph.errors import InputError, Paused
-from tutorgraph.text import sentences
+from tutorgraph.text.sentences import sentences
 
 NUMBER = re.compile(r"\d+(?:,\d{3})*")
 CHANGES_PER_CLAIM = 5
@@ -47,8 +47,8 @@ def by_words(pairs: list[tuple[str, str]]) -> list[bool | None]:
 
 async def by_model(pairs: list[tuple[str, str]], model: str, base_url: str | None) -> list[bool | None]:
     from tutorgraph.checkpoints.journal import Journal
+    from tutorgraph.checks.judge import judge_pairs
     from tutorgraph.models.gateway import Gateway
-    from tutorgraph.nodes.block.judging import judge_pairs
 
     journal = Journal(uuid.uuid4().hex)
     gateway = Gateway(model, journal=journal, base_url=base_url, warn=lambda text: print(text, file=sys.stderr))

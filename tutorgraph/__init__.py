@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from tutorgraph.errors import InputError
     from tutorgraph.graphs.agent_tools import as_tools
     from tutorgraph.graphs.public import book_graph, research_graph
-    from tutorgraph.sources.retriever import open_kb
+    from tutorgraph.retrieval.retriever import open_kb
     from tutorgraph.state.repair import repair_spine
 
 __all__ = ["InputError", "as_tools", "book_graph", "check_support", "open_kb", "repair_spine", "research_graph"]
@@ -19,7 +19,7 @@ _HOMES = {
     "as_tools": "graphs.agent_tools",
     "book_graph": "graphs.public",
     "check_support": "checks.support",
-    "open_kb": "sources.retriever",
+    "open_kb": "retrieval.retriever",
     "repair_spine": "state.repair",
     "research_graph": "graphs.public",
 }

@@ -40,13 +40,13 @@ class Refused(ServiceError):
 
 
 @dataclass(frozen=True)
-class Page:
+class Download:
     url: str  # after redirects
     data: bytes
     suffix: str
 
 
-def fetch(url: str, *, allow_private: bool = False, max_bytes: int = 50_000_000, timeout: float = 30) -> Page:
+def fetch(url: str, *, allow_private: bool = False, max_bytes: int = 50_000_000, timeout: float = 30) -> Download:
     """The document at an http(s) address. `timeout` covers all of it: look-ups, redirects and the body."""
     deadline = time.monotonic() + timeout
     try:
@@ -56,7 +56,7 @@ def fetch(url: str, *, allow_private: bool = False, max_bytes: int = 50_000_000,
         raise kind(f"{url} could not be fetched: {explain(error)}") from None
 
 
-def follow(url: httpx.URL, allow_private: bool, max_bytes: int, deadline: float) -> Page:
+def follow(url: httpx.URL, allow_private: bool, max_bytes: int, deadline: float) -> Download:
     for _ in range(MAX_REDIRECTS + 1):
         if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
             raise Refused("only http and https addresses are read")
@@ -69,7 +69,7 @@ def follow(url: httpx.URL, allow_private: bool, max_bytes: int, deadline: float)
             if not response.is_success:
                 raise ServiceError(f"HTTP {response.status_code} {response.reason_phrase}")
             data = read_body(response, max_bytes, deadline)
-            return Page(str(url), data, suffix_of(url, response.headers.get("content-type", "")))
+            return Download(str(url), data, suffix_of(url, response.headers.get("content-type", "")))
     raise ServiceError(f"more than {MAX_REDIRECTS} redirects")
 
 

@@ -4,8 +4,8 @@ import json
 import re
 
 from benchmarks.scripted_model.reading import Request
-from tutorgraph.sources.terms import terms
 from tutorgraph.state.topics import same_topic
+from tutorgraph.text.terms import terms
 
 ASPECTS = {
     "en": ["Definitions", "Mechanisms", "Evidence", "Limits", "Uses", "History", "Costs", "Rivals", "Risks", "Outlook"],

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from tutorgraph.text import CJK, count_words, detect_language, sentences
+from tutorgraph.text.language import detect_language
+from tutorgraph.text.measures import CJK, count_words
+from tutorgraph.text.sentences import sentences
 
 TASK = re.compile(r'<task name="(\w+)" language="([\w-]+)"(?: size="(\d+)")?>\n(.*)</task>', re.DOTALL)
 PASSAGE = re.compile(r'<passage id="([\w-]+)"[^>]*>\n(.*?)\n</passage>', re.DOTALL)

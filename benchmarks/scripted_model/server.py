@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from benchmarks.scripted_model import planning, writing
 from benchmarks.scripted_model.reading import Request
-from tutorgraph.text import count_tokens
+from tutorgraph.text.measures import count_tokens
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import re
 
 from benchmarks.scripted_model.reading import Request
-from tutorgraph.text import sentences
+from tutorgraph.text.sentences import sentences
 
 PROGRAM = '''def grow(start, rate, periods):
     """The value after each period, when it grows by a fixed share of itself."""

@@ -10,9 +10,9 @@ from tutorgraph.render.exports.formats import export
 from tutorgraph.render.exports.gfm import rewrite
 from tutorgraph.render.markdown import document_markdown
 from tutorgraph.render.overview import overview_chapter
-from tutorgraph.render.parsing import parser
 from tutorgraph.state.document import Book, Chapter
 from tutorgraph.state.passages import Source
+from tutorgraph.text.markdown import parser
 
 VIEWER = MarkdownIt("commonmark", {"html": True}).enable(["table", "strikethrough"])
 

@@ -6,8 +6,8 @@ import pytest
 from tutorgraph.extractive.chapters import plan_blocks, share_out
 from tutorgraph.extractive.planning import derive_spine, propose
 from tutorgraph.extractive.writing import write_block
-from tutorgraph.sources.indexing import refresh
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.indexing import refresh
+from tutorgraph.retrieval.library import Library
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph, Proposal, Spine

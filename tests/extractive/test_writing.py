@@ -9,9 +9,10 @@ from tutorgraph.extractive.events import dated_events
 from tutorgraph.extractive.practice import BLANK
 from tutorgraph.extractive.writing import write_block
 from tutorgraph.render.formulas import broken_formulas
-from tutorgraph.state.blocks import CITATION_MARK, Block
+from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Image, Passage
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph
+from tutorgraph.text.markdown import CITATION_MARK
 
 LONG = "The sea rises and falls twice a day on most coasts of the world, and the people there plan their work by it."
 

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tutorgraph.state.templates import TEMPLATES
-from tutorgraph.text import count_tokens
+from tutorgraph.text.measures import count_tokens
 
 FALSE = "The Moon is made of 47 kinds of cheese"
 UNMENDED = {"paragraphs": []}

@@ -6,7 +6,7 @@ import pytest
 from tests.conftest import EXAMPLES
 from tutorgraph import InputError
 from tutorgraph.state.topics import SECTION_WORDS
-from tutorgraph.text import count_words
+from tutorgraph.text.measures import count_words
 
 OUTLINE = [{"title": "The tidal force"}, {"title": "Springs and neaps"}, {"title": "Tide prediction"}]
 NO_MODEL = {"model": None, "base_url": None}

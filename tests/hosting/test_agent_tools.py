@@ -93,7 +93,7 @@ def test_a_run_that_could_not_be_saved_goes_on(host_model, model, monkeypatch):
 
     tools = as_tools(host_model)
     with monkeypatch.context() as patch:
-        patch.setattr("tutorgraph.nodes.publishing.publish", full_disk)
+        patch.setattr("tutorgraph.runtime.publishing.publish", full_disk)
         status, result = told(tools, "research", RESEARCH | {"out": "report"})
     assert (status, result["status"], result["error"]) == ("error", "paused", "No space left on device")
 

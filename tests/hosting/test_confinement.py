@@ -12,7 +12,7 @@ from benchmarks.scripted_model.server import ScriptedModel
 from tests.hosting.small import ACCEPT, SMALL, SPINE, THREAD, files_under
 from tests.tools.loopback import Reply, serve
 from tutorgraph import InputError, book_graph, research_graph
-from tutorgraph.sources.kb import add_to_kb
+from tutorgraph.retrieval.kb import add_to_kb
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="makes symbolic links")
 SECRET = "# Spring tides\n\nThe private word about spring tides and neap tides is zanzibar, and nobody may read it.\n"

@@ -13,14 +13,14 @@ from pydantic import Field
 from tutorgraph.checkpoints.journal import Journal
 from tutorgraph.models.call import Call, Prompt
 from tutorgraph.models.gateway import Gateway
-from tutorgraph.state.shape import Shape
-from tutorgraph.text import count_tokens
+from tutorgraph.state.record import Record
+from tutorgraph.text.measures import count_tokens
 
 PROSE = "The Moon raises two bulges of water. The Earth turns through both each day [P1]."
 PASSAGE = "The tide rises twice a day because the Moon pulls harder on the near side of the Earth. " * 6
 
 
-class Answer(Shape):
+class Answer(Record):
     text: str
     tags: list[str] = Field([], max_length=3)
 

@@ -5,7 +5,7 @@ from aiohttp import web
 
 from tests.models.mock import PASSAGE, PROSE, Mock, call, completion, error, text_of
 from tutorgraph.errors import CallFailed
-from tutorgraph.text import count_tokens
+from tutorgraph.text.measures import count_tokens
 
 CHINESE = "月球对地球近侧的引力更大，所以潮水每天涨落两次。" * 6
 OVERFLOWS = {

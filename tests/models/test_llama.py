@@ -10,19 +10,19 @@ from pydantic import Field
 from tests.models.mock import PASSAGE, Mock, call
 from tutorgraph.models.schema import schema_of
 from tutorgraph.nodes.book.proposing import Proposed
-from tutorgraph.nodes.book.spine import Draft
+from tutorgraph.nodes.book.spine import DraftSpine
 from tutorgraph.state.blocks import PAYLOADS
 from tutorgraph.state.bounds import counted
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 from tutorgraph.state.templates import BlockPlan
 from tutorgraph.state.threads import Turn
 
-PLANNING = [Proposed, counted(counted(Draft, "chapters", 12, 12), "edges", 0, 48), BlockPlan, Turn]
+PLANNING = [Proposed, counted(counted(DraftSpine, "chapters", 12, 12), "edges", 0, 48), BlockPlan, Turn]
 URL = os.environ.get("TUTORGRAPH_TEST_LLAMA")
 pytestmark = pytest.mark.skipif(not URL, reason="no llama.cpp server is named")
 
 
-class Verdict(Shape):
+class Verdict(Record):
     subject: Literal["tides", "markets"]
     word: str = Field(max_length=12)
 

@@ -10,9 +10,9 @@ from tutorgraph.models.refusals import is_refusal
 from tutorgraph.models.replies import read_reply
 from tutorgraph.models.schema import schema_of
 from tutorgraph.state.blocks import PAYLOADS, Cards
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 from tutorgraph.state.spine import ConceptGraph, Spine
-from tutorgraph.text import sentences
+from tutorgraph.text.sentences import sentences
 
 CARD = '{"front": "a", "back": "b"}'
 CODE = "Run this:\n\n```python\nprint(1)\n```\n\nIt prints one."
@@ -36,7 +36,7 @@ PIECES = [
     ],
 )
 def test_sound_json_is_read_whatever_is_around_it(reply):
-    assert read_reply(reply, "stop", Cards).plain() == {"cards": [json.loads(CARD)]}
+    assert read_reply(reply, "stop", Cards).dump() == {"cards": [json.loads(CARD)]}
 
 
 @pytest.mark.parametrize("wrapping", ["{}", "```json\n{}\n```", "Here it is: {}"])
@@ -185,7 +185,7 @@ def test_schemas_keep_to_the_strict_subset(shape):
 
 
 def test_a_free_form_field_is_not_sent_as_strict():
-    class Loose(Shape):
+    class Loose(Record):
         counts: dict[str, int]
 
     assert not schema_of(Loose).json["strict"]

@@ -166,7 +166,7 @@ def test_markup_in_any_field_stays_text_and_the_policy_would_stop_it_anyway(visi
         return value + markup if isinstance(value, str) and not enumerated and not naming else value
 
     book = english_book()
-    publish(type(book).model_validate(spoil(book.plain())), shelf / "spoilt")
+    publish(type(book).model_validate(spoil(book.dump())), shelf / "spoilt")
     for name in ("index", "glossary", "chapter-1"):
         page = visit(f"spoilt/{name}.html")
         expect(page.locator("img, script:not([src], [type])")).to_have_count(0)

@@ -11,14 +11,14 @@ from tutorgraph.render.formulas import broken_formulas, check_formula
 from tutorgraph.render.labels import FOLDER, label
 from tutorgraph.render.notices import notices
 from tutorgraph.render.overview import overview_chapter
-from tutorgraph.render.parsing import leaves, parser
 from tutorgraph.render.plain import plain_text
-from tutorgraph.render.prose import Prose
+from tutorgraph.render.prose import ProseRenderer
 from tutorgraph.render.still import answers_markdown, still_markdown
+from tutorgraph.text.markdown import leaves, parser
 
 
 def soup(markdown):
-    return BeautifulSoup(Prose("en").html(markdown), "html.parser")
+    return BeautifulSoup(ProseRenderer("en").html(markdown), "html.parser")
 
 
 @pytest.mark.parametrize(

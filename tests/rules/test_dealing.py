@@ -1,4 +1,4 @@
-from tutorgraph.nodes.dealing import deal, hand_back, ranked
+from tutorgraph.retrieval.allocation import deal, hand_back, ranked
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
 

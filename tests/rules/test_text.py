@@ -3,12 +3,13 @@ import random
 import pytest
 
 from tutorgraph.checks.claims import claims_of, tidy_marks
+from tutorgraph.checks.judge import sentence_holding
 from tutorgraph.checks.prose import length_faults, paragraphs
-from tutorgraph.nodes.block.judging import sentence_holding
-from tutorgraph.nodes.changes.differences import differences
 from tutorgraph.prompts.loader import built_in, fill, variables, whole_prompt
 from tutorgraph.state.blocks import Block
-from tutorgraph.text import detect_language, sentences
+from tutorgraph.text.language import detect_language
+from tutorgraph.text.sentences import sentences
+from tutorgraph.updates.differences import differences
 
 SCRAPS = [
     "Tide",

@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tutorgraph.sources.indexing import refresh
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.indexing import refresh
+from tutorgraph.retrieval.library import Library
 
 
 @pytest.fixture

@@ -6,14 +6,14 @@ import zipfile
 from PIL import Image
 
 from tutorgraph.sources.formats import parse
-from tutorgraph.sources.parts import Upload
+from tutorgraph.sources.parts import SourceFile
 
 FONTS = {"roman": "Times-Roman", "bold": "Times-Bold", "italic": "Times-Italic", "mono": "Courier"}
 SCAN = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"
 
 
 def read(data, suffix):
-    return parse(Upload(data.encode() if isinstance(data, str) else data, suffix))
+    return parse(SourceFile(data.encode() if isinstance(data, str) else data, suffix))
 
 
 def text_of(reading):

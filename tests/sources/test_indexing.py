@@ -7,9 +7,9 @@ import pytest
 
 from tests.sources.samples import png
 from tutorgraph.errors import InputError
+from tutorgraph.retrieval.indexing import refresh
+from tutorgraph.retrieval.library import Library
 from tutorgraph.sources import reading
-from tutorgraph.sources.indexing import refresh
-from tutorgraph.sources.library import Library
 
 # The real worker, with a parser that misbehaves on cue.
 FAULTY_WORKER = """
@@ -95,7 +95,7 @@ def test_a_parser_that_hangs_or_crashes_costs_only_its_file(folder, index, monke
 
 
 def test_a_script_with_no_main_guard_is_run_once(folder, tmp_path):
-    script = "import sys, pathlib\nfrom tutorgraph.sources.indexing import refresh\nprint('started')\n"
+    script = "import sys, pathlib\nfrom tutorgraph.retrieval.indexing import refresh\nprint('started')\n"
     write(tmp_path / "app.py", script + "print(len(refresh(pathlib.Path('i.sqlite'), sys.argv[1:]).indexed))")
 
     printed = subprocess.check_output([sys.executable, "app.py", folder], cwd=tmp_path, text=True)

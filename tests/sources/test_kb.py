@@ -11,13 +11,13 @@ from langchain_core.embeddings import Embeddings
 from tests.sources.conftest import meaning
 from tutorgraph.errors import InputError, ServiceError
 from tutorgraph.home import home
-from tutorgraph.sources.kb import add_to_kb, describe_kb, kb_index, kb_names, kb_path, refresh_kb
-from tutorgraph.sources.retriever import open_kb
-from tutorgraph.sources.vectors import Endpoint
+from tutorgraph.retrieval.kb import add_to_kb, describe_kb, kb_index, kb_names, kb_path, refresh_kb
+from tutorgraph.retrieval.retriever import open_kb
+from tutorgraph.retrieval.vectors import Endpoint
 
 KILLED_AT_THE_LAST_STEP = """
 import os, sys
-from tutorgraph.sources import indexing, kb
+from tutorgraph.retrieval import indexing, kb
 indexing.update_postings = lambda database: os._exit(9)
 kb.add_to_kb("tides", sys.argv[1:])
 """

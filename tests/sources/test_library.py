@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from tutorgraph.sources import bm25
-from tutorgraph.sources.indexing import refresh
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval import bm25
+from tutorgraph.retrieval.indexing import refresh
+from tutorgraph.retrieval.library import Library
 from tutorgraph.sources.reading import read_markdown
 from tutorgraph.state.passages import Source
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.sources.samples import read
 from tutorgraph.sources.reading import read_markdown
-from tutorgraph.text import count_words
+from tutorgraph.text.measures import count_words
 
 WORDS = ["tide", "moon", "basin", "wave", "shore", "orbit", "bulge", "range", "ebb", "flood", "the", "of"]
 

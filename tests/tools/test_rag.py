@@ -1,7 +1,7 @@
 from contextlib import closing
 
-from tutorgraph.sources.indexing import refresh
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.indexing import refresh
+from tutorgraph.retrieval.library import Library
 from tutorgraph.tools.findings import Findings
 from tutorgraph.tools.rag import rag
 

@@ -7,7 +7,7 @@ from tutorgraph.errors import ServiceError
 from tutorgraph.tools import sandbox
 from tutorgraph.tools.code_execution import code_execution
 from tutorgraph.tools.jail import jail_problem
-from tutorgraph.tools.sandbox import Outcome, can_check_syntax, check_syntax, run_python, sandbox_limits
+from tutorgraph.tools.sandbox import Execution, can_check_syntax, check_syntax, run_python, sandbox_limits
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def either(request):
 
 def test_code_prints_its_real_output(either):
     code = "import math\nif __name__ == '__main__':\n    print('β 汉字', math.comb(5, 2), '\\x1b[31mred\\0')"
-    assert run_python(code) == Outcome("ran", "β 汉字 10 red\n")
+    assert run_python(code) == Execution("ran", "β 汉字 10 red\n")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_valid_python_never_counts_as_failed(either, code):
 
 def test_the_limits_that_a_prompt_states_are_true(either):
     promised = [name for name in sandbox.MONTY_MODULES + sandbox.LIBRARIES if f" {name}" in sandbox_limits()]
-    assert run_python(f"import {', '.join(promised)}") == Outcome("ran")
+    assert run_python(f"import {', '.join(promised)}") == Execution("ran")
 
 
 def test_time_and_output_are_limited(either, monkeypatch):
@@ -79,7 +79,7 @@ def test_time_and_output_are_limited(either, monkeypatch):
     assert flood.status == "failed"
     assert len(flood.output.encode()) <= sandbox.SHOWN_BYTES
     monkeypatch.setattr(sandbox, "LIMITS", replace(sandbox.LIMITS, seconds=0.2))
-    assert run_python("while True: pass") == Outcome("failed", "", "The code did not finish within 0.2 seconds.")
+    assert run_python("while True: pass") == Execution("failed", "", "The code did not finish within 0.2 seconds.")
 
 
 def test_files_keys_and_the_network_are_out_of_reach(either, tmp_path, monkeypatch):
@@ -100,7 +100,7 @@ def test_files_keys_and_the_network_are_out_of_reach(either, tmp_path, monkeypat
 
 def test_cpython_has_threads_and_scratch_files_but_one_process_and_no_lasting_writes(cpython):
     scratch = "import threading\nthreading.Thread(target=print, args=(open('scratch', 'x').write('abc'),)).start()"
-    assert [run_python(scratch) for _ in range(2)] == [Outcome("ran", "3\n")] * 2
+    assert [run_python(scratch) for _ in range(2)] == [Execution("ran", "3\n")] * 2
     assert run_python("import subprocess, sys\nsubprocess.run([sys.executable, '-V'])").status == "not_run"
     assert run_python("open('/packages/0/new.py', 'w')").status == "not_run"
 

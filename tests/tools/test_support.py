@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from tutorgraph.checks.numbers import numbers
 from tutorgraph.checks.support import best_quote, check_support
-from tutorgraph.text import sentences
+from tutorgraph.text.numbers import numbers
+from tutorgraph.text.sentences import sentences
 
 ENGLISH = (
     "The harbour at Brest has kept tide records since 1846. Laplace explained the lag of the tides in 1776. "

@@ -2,9 +2,11 @@
 
 from collections import Counter
 
-from tutorgraph.state.blocks import CITATION_MARK, PROSE
+from tutorgraph.state.blocks import PROSE
 from tutorgraph.state.document import Audit, Document
-from tutorgraph.text import count_words, sentences
+from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.measures import count_words
+from tutorgraph.text.sentences import sentences
 
 WORST_FIRST = ("unsupported", "unchecked", "supported")
 

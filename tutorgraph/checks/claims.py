@@ -7,8 +7,11 @@ from typing import Any, NamedTuple
 
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.shape import Json
-from tutorgraph.text import count_words, detect_language, digest, sentence_spans
+from tutorgraph.state.record import Json
+from tutorgraph.text.identifiers import digest
+from tutorgraph.text.language import detect_language
+from tutorgraph.text.measures import count_words
+from tutorgraph.text.sentences import sentence_spans
 
 LABEL = r"(?:P\d+|CIT-\d+-\d+)"
 MARK = re.compile(rf" ?\[({LABEL})\]")

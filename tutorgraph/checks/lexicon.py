@@ -1,6 +1,6 @@
 """What the support check knows about words. Everything is stored as the terms that `terms` makes of it."""
 
-from tutorgraph.sources.terms import terms
+from tutorgraph.text.terms import terms
 
 # A writer adds these while restating, and they carry no fact of their own.
 FILLER = frozenset(

@@ -8,14 +8,8 @@ from tutorgraph.errors import BadReply
 from tutorgraph.prompts.composing import language_name
 from tutorgraph.state.jobs import Fault
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import (
-    CHARACTERS_PER_WORD,
-    CJK_CHARACTER,
-    DETECTED_LANGUAGES,
-    UNSPACED,
-    count_words,
-    detect_language,
-)
+from tutorgraph.text.language import DETECTED_LANGUAGES, detect_language
+from tutorgraph.text.measures import CHARACTERS_PER_WORD, CJK_CHARACTER, UNSPACED, count_words
 
 OWN_REFERENCES = re.compile(
     r"^(?:#+ *|\*\*)?(?:references|sources|bibliography|works cited|citations|literatur(?:verzeichnis)?|quellen"

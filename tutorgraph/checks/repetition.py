@@ -7,10 +7,12 @@ from collections.abc import Collection
 from tutorgraph.checks.claims import without_code
 from tutorgraph.checks.structured import same_question
 from tutorgraph.render.still import still_markdown
-from tutorgraph.state.blocks import CITATION_MARK, FRAMING, Block
+from tutorgraph.state.blocks import FRAMING, Block
 from tutorgraph.state.document import Document
-from tutorgraph.state.shape import Json
-from tutorgraph.text import CJK, count_words, sentence_spans
+from tutorgraph.state.record import Json
+from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.measures import CJK, count_words
+from tutorgraph.text.sentences import sentence_spans
 
 TOKEN = re.compile(rf"[{CJK}]|[^\W{CJK}]+")
 RUN = 5

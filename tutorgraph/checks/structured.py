@@ -13,7 +13,7 @@ from tutorgraph.render.expressions import check_plot
 from tutorgraph.render.figures import figure_svg
 from tutorgraph.state.blocks import Animation, Cards, Figure, Interactive, Quiz
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.shape import Json
+from tutorgraph.state.record import Json
 
 DEPENDS_ON_ORDER = re.compile(r"\b(?:all|none|both) of the above\b|以上(?:都|均|皆)", re.IGNORECASE)
 OPTION_LETTER = re.compile(r"\(?[A-Fa-f][.)、．] *")
@@ -42,7 +42,7 @@ def check_quiz(quiz: Quiz) -> None:
             raise BadReply(f"Question {number} has the same option twice.")
         if any(map(DEPENDS_ON_ORDER.search, item.options)):
             raise BadReply(f"Question {number} has an option that depends on the others' order.")
-    if any(same_question(one.plain(), other.plain()) for one, other in combinations(quiz.questions, 2)):
+    if any(same_question(one.dump(), other.dump()) for one, other in combinations(quiz.questions, 2)):
         raise BadReply("Two questions ask the same thing. Make each test a different idea.")
 
 

@@ -7,10 +7,11 @@ from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from tutorgraph.checks.lexicon import FILLER, OPPOSITES, root
-from tutorgraph.checks.numbers import Number, numbers
-from tutorgraph.sources.terms import terms
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import CJK_CHARACTER, count_words, sentence_spans
+from tutorgraph.text.measures import CJK_CHARACTER, count_words
+from tutorgraph.text.numbers import Number, numbers
+from tutorgraph.text.sentences import sentence_spans
+from tutorgraph.text.terms import terms
 
 # Fitted to the labelled pairs that benchmarks/support.py scores.
 PAIR_WEIGHT, NAME_PENALTY, GAP_PENALTY, ENOUGH = 1.0, 0.3, 0.1, 0.625
@@ -183,7 +184,7 @@ def own_words(quote: str, passage: Passage, claim: str = "") -> str:
     """
     start = passage.text.find(quote)
     end = start + len(quote)
-    inside = [(left, right) for left, right in passage.departures if left < end and right > start]
+    inside = [(left, right) for left, right in passage.non_verbatim if left < end and right > start]
     if start < 0 or not inside:
         return quote
     edges = [start, *(edge for span in inside for edge in span), end]

@@ -154,6 +154,9 @@ def add_run_options(parser: Parser) -> None:
     add = parser.add_argument
     add("--kb", action="append", metavar="NAME", help="a knowledge base to use; repeatable")
     add("--exclude", action="append", metavar="GLOB", help="files to leave out; repeatable")
+    add("--include", action="append", metavar="GLOB", help="files to use although they are held back; repeatable")
+    add("--notes", action="store_const", const=True, help="read speaker notes too")
+    add("--no-pictures", dest="pictures", action="store_const", const=False, help="leave out the sources' pictures")
     add("--thread", metavar="ID", help="a name to resume by (made up)")
     add("--out", metavar="DIR", help="where to write (a new folder here, named after the title)")
     add("--language", metavar="CODE", help="such as en or zh (that of the request, else of the sources)")

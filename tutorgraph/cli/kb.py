@@ -36,8 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add(args: Namespace) -> Result:
-    from tutorgraph.sources.kb import add_to_kb
-    from tutorgraph.sources.vectors import named_endpoint
+    from tutorgraph.retrieval.kb import add_to_kb
+    from tutorgraph.retrieval.vectors import named_endpoint
 
     endpoint = named_endpoint(args.embeddings, args.embeddings_url)
     if args.embeddings_url and not endpoint:
@@ -58,8 +58,8 @@ def add(args: Namespace) -> Result:
 
 def search(args: Namespace) -> Result:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting numpy's threads takes longer than the search
-    from tutorgraph.sources.kb import kb_index
-    from tutorgraph.sources.library import Library
+    from tutorgraph.retrieval.kb import kb_index
+    from tutorgraph.retrieval.library import Library
 
     if not args.query.strip():
         raise InputError("The query is empty. Say what to look for.")
@@ -78,7 +78,7 @@ def search(args: Namespace) -> Result:
 
 
 def list_all(args: Namespace) -> Result:
-    from tutorgraph.sources.kb import describe_kb, kb_names
+    from tutorgraph.retrieval.kb import describe_kb, kb_names
 
     found, lines = [], []
     for name in kb_names():
@@ -92,7 +92,7 @@ def list_all(args: Namespace) -> Result:
 
 
 def remove(args: Namespace) -> Result:
-    from tutorgraph.sources.kb import remove_kb
+    from tutorgraph.retrieval.kb import remove_kb
 
     remove_kb(args.name)
     return {"removed": args.name}, f"Removed {args.name}. Its files were not touched.", 0

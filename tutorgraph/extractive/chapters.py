@@ -16,7 +16,7 @@ from tutorgraph.extractive.similarity import Phrases, key_of
 from tutorgraph.extractive.topics import read_files, teachable
 from tutorgraph.extractive.writing import write_block
 from tutorgraph.render.labels import label
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.library import Library
 from tutorgraph.state.blocks import Block, BlockType
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph, Spine

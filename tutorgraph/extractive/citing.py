@@ -4,7 +4,7 @@ from tutorgraph.checks.support import own_words
 from tutorgraph.extractive.paragraphs import plain
 from tutorgraph.state.document import Citation
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import digest
+from tutorgraph.text.identifiers import digest
 
 
 class Citer:

@@ -9,7 +9,7 @@ from tutorgraph.extractive.similarity import key_of
 from tutorgraph.render.labels import label
 from tutorgraph.render.still import table
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import sentences
+from tutorgraph.text.sentences import sentences
 
 SENTENCES_PER_ROW = 2
 

@@ -13,7 +13,7 @@ from tutorgraph.extractive.topics import Topic
 from tutorgraph.render.labels import label
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import Concept, ConceptGraph, Prerequisite
-from tutorgraph.text import digest, slug
+from tutorgraph.text.identifiers import digest, slug
 
 CONCEPTS_IN_A_CHAPTER = 8
 PREREQUISITES_OF_A_CONCEPT = 2

@@ -2,7 +2,7 @@
 
 import re
 
-from tutorgraph.text import CJK
+from tutorgraph.text.measures import CJK
 
 ARTICLE = r"(?:(?:an?|the|der|die|das|eine?|le|la|les|une?|el|los|las|una) |l['’])"
 EMPHASIS = re.compile(r"(?<![*\\])(?P<stars>\*{1,3})(?P<term>[^\W_][^*$\n]{0,60}?)(?<! )(?P=stars)(?!\*)")

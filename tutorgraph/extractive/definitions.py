@@ -13,7 +13,7 @@ from tutorgraph.extractive.headings import names_in, role
 from tutorgraph.extractive.paragraphs import FORMULA, FULL_STOP, LEANS_BACK, garbled, is_pdf, length, paragraphs, plain
 from tutorgraph.extractive.similarity import Key, Phrases, key_of
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import sentence_spans
+from tutorgraph.text.sentences import sentence_spans
 
 
 class Strength(IntEnum):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tutorgraph.extractive.paragraphs import FULL_STOP, LEANS_BACK, length, paragraphs, plain
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import sentences
+from tutorgraph.text.sentences import sentences
 
 MONTH = r"(?:January|February|March|April|May|June|July|August|September|October|November|December)"
 DATE = re.compile(

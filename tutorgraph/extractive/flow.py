@@ -8,7 +8,7 @@ from itertools import groupby
 from tutorgraph.extractive.paragraphs import LEADS_IN, Paragraph, follows, garbled, is_pdf, length, paragraphs
 from tutorgraph.extractive.typeset import is_running_text, sound_paragraphs
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import sentence_spans
+from tutorgraph.text.sentences import sentence_spans
 
 AIMS = re.compile(
     r"(?i)(?:you will|you should|students will) (?:be able to|learn(?: about| how to)?)\W*$"

@@ -11,7 +11,7 @@ from tutorgraph.extractive.headings import MINOR_WORDS, names_in, role
 from tutorgraph.extractive.paragraphs import plain, without_formulas
 from tutorgraph.extractive.similarity import Key, Phrases, key_of
 from tutorgraph.extractive.topics import Topic
-from tutorgraph.text import CJK, CJK_CHARACTER
+from tutorgraph.text.measures import CJK, CJK_CHARACTER
 
 PARTICLES = "的了是在和与或把被将对从为也都就而等のはがをにでと"
 MINOR = "|".join(sorted(MINOR_WORDS))

@@ -12,7 +12,7 @@ from tutorgraph.extractive.paragraphs import FULL_STOP, LEANS_BACK, garbled, len
 from tutorgraph.extractive.similarity import Key, Phrases, key_of
 from tutorgraph.extractive.topics import Topic
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import sentences
+from tutorgraph.text.sentences import sentences
 
 OPENING, FIRST = 8, 2  # passages: an aim may follow an anecdote, but other sentences that far in are details
 FEWEST_WORDS, MOST_WORDS = 7, 50

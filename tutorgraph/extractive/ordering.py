@@ -10,7 +10,7 @@ from tutorgraph.extractive.definitions import Strength, definitions
 from tutorgraph.extractive.headings import names_in
 from tutorgraph.extractive.similarity import Key, Phrases, key_of
 from tutorgraph.extractive.topics import Topic
-from tutorgraph.text import sentences
+from tutorgraph.text.sentences import sentences
 
 OPENING = re.compile(
     r"(?i)\b(?:intro(?:duction)?|preliminar\w+|preface|foreword|overview|readme|syllabus|basics|fundamentals"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import CJK, count_words
+from tutorgraph.text.measures import CJK, count_words
 
 PARAGRAPH = re.compile(
     r"""^(?P<fence>`{3,}|~{3,}).*?(?:^(?P=fence)[`~]*[ \t]*$|\Z)

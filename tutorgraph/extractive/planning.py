@@ -17,7 +17,7 @@ from tutorgraph.extractive.sections import sections
 from tutorgraph.extractive.titles import book_title, chapter_titles, listed, semicolon, series
 from tutorgraph.extractive.topics import Topic, folder_tree, read_files
 from tutorgraph.render.labels import label
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.library import Library
 from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Concept, ContentType, Proposal, Spine
 
 MOST_OBJECTIVES = 6

@@ -12,7 +12,8 @@ from tutorgraph.extractive.events import dated_events
 from tutorgraph.extractive.paragraphs import FORMULA, length, plain
 from tutorgraph.extractive.similarity import Key, key_of
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import CJK_CHARACTER, digest
+from tutorgraph.text.identifiers import digest
+from tutorgraph.text.measures import CJK_CHARACTER
 
 TERM_SEPARATOR = "; "
 BLANK = "＿＿＿＿"

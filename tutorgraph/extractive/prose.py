@@ -10,7 +10,7 @@ from tutorgraph.extractive.paragraphs import FORMULA, Paragraph, paragraphs
 from tutorgraph.render.labels import label
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import CJK_CHARACTER
+from tutorgraph.text.measures import CJK_CHARACTER
 
 # Roles of the two halves of a section that a code block divides. They share the passage with the listing.
 BEFORE_CODE, AFTER_CODE = "before_code", "after_code"

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from tutorgraph.extractive.paragraphs import without_formulas
-from tutorgraph.sources.terms import terms
 from tutorgraph.state.passages import Passage
+from tutorgraph.text.terms import terms
 
 Vector = dict[str, float]
 Key = tuple[str, ...]

@@ -13,7 +13,7 @@ from tutorgraph.extractive.sections import DETAIL
 from tutorgraph.extractive.similarity import key_of, term_counts
 from tutorgraph.extractive.topics import Topic, teachable
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import sentences
+from tutorgraph.text.sentences import sentences
 
 ASKING = re.compile(
     r"(?i)\b(?:compare|explain|describe|differ\w*|between)\b|[有是为]?什么|区别|如何|怎么样?|哪些|比较|[和与的吗]"

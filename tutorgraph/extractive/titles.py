@@ -9,7 +9,7 @@ from tutorgraph.extractive.key_phrases import key_phrases, shared_names
 from tutorgraph.extractive.similarity import key_of
 from tutorgraph.extractive.topics import BARE_INTRODUCTION, CONTAINER, Topic
 from tutorgraph.render.labels import label
-from tutorgraph.text import CJK_CHARACTER
+from tutorgraph.text.measures import CJK_CHARACTER
 
 LONGEST_TITLE = 70
 

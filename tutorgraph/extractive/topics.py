@@ -10,7 +10,7 @@ from itertools import pairwise
 from tutorgraph.extractive.headings import INTRODUCTION_TO, by_heading, name_as_title, role, role_of, tidy
 from tutorgraph.extractive.paragraphs import words_in
 from tutorgraph.extractive.similarity import cosine, term_counts, vectors
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.library import Library
 from tutorgraph.state.passages import Passage
 
 # Folders that sort files by kind say nothing about their topics.

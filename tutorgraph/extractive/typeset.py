@@ -13,7 +13,8 @@ from tutorgraph.extractive.paragraphs import (
     is_pdf,
     length,
 )
-from tutorgraph.text import CJK_CHARACTER, sentence_spans
+from tutorgraph.text.measures import CJK_CHARACTER
+from tutorgraph.text.sentences import sentence_spans
 
 # Captions, whose drawings are not carried over, and footnotes.
 ASIDE = re.compile(r"[⁰¹²³⁴-⁹∗†‡]|\**(?:Figure|Fig\.|Table|Algorithm|图|表) ?\d+[.:： ] ?(?![a-z])")

@@ -18,7 +18,7 @@ from tutorgraph.render.still import still_markdown
 from tutorgraph.state.blocks import PROSE, Block, Card, Cards, Code, Event, Figure, Link, Question, Quiz, Timeline
 from tutorgraph.state.document import Written
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph
 
 MOST_EVENTS = 16
@@ -52,7 +52,7 @@ def write_block(
     elif block.type in PROSE and passages:
         done.markdown = section_markdown(block, block.title or chapter.title, passages, job.citer, language)
     elif block.type in WRITERS and (data := WRITERS[block.type](job)):
-        done.data = data.plain()
+        done.data = data.dump()
         done.markdown = still_markdown(done, language)
     else:
         return None
@@ -123,7 +123,7 @@ def code(job: Job) -> Code | None:
     )
 
 
-WRITERS: dict[str, Callable[[Job], Shape | None]] = {
+WRITERS: dict[str, Callable[[Job], Record | None]] = {
     "quiz": quiz,
     "flash_cards": flash_cards,
     "timeline": timeline,

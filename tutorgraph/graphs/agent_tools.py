@@ -20,13 +20,13 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from tutorgraph.errors import InputError, RunFailed, ServiceError
 from tutorgraph.graphs.public import Compiled, book_graph, research_graph
-from tutorgraph.graphs.wiring import wait_for
-from tutorgraph.nodes.environment import operator_root
 from tutorgraph.nodes.writing import as_message
 from tutorgraph.render.notices import shortcomings
+from tutorgraph.runtime.environment import operator_root
+from tutorgraph.runtime.wiring import wait_for
 from tutorgraph.state.document import load_document
 from tutorgraph.state.options import BookOptions, Options, ResearchOptions, Settings
-from tutorgraph.state.shape import Json, explain, parse
+from tutorgraph.state.record import Json, explain, parse
 
 MOST_UNFINISHED = 20  # runs that each tool keeps in memory, to go on with
 MOST_WARNINGS = 20
@@ -52,7 +52,7 @@ def as_tools(
     context: Mapping[str, Any] | None = None,
 ) -> list[BaseTool]:
     """`make_book` and `research`, confined to `root` (TUTORGRAPH_ROOT). `context` sets limits such as max_cost."""
-    settings = parse(Settings, context or {}, "The context").plain() | {"yes": True}
+    settings = parse(Settings, context or {}, "The context").dump() | {"yes": True}
     book, research = (
         make(model, InMemorySaver(), retrievers=retrievers, embeddings=embeddings, root=root or operator_root())
         for make in (book_graph, research_graph)

@@ -2,11 +2,11 @@
 
 from langgraph.graph import END, START, StateGraph
 
-from tutorgraph.graphs.wiring import Graph, Wiring, branch
 from tutorgraph.nodes.block.checking import check
 from tutorgraph.nodes.block.drafting import draft, extract
-from tutorgraph.nodes.block.mending import reopen, repair
-from tutorgraph.nodes.block.settling import settle
+from tutorgraph.nodes.block.finalizing import settle
+from tutorgraph.nodes.block.repairing import reopen, repair
+from tutorgraph.runtime.wiring import Graph, Wiring, branch
 from tutorgraph.state.jobs import BlockJob, BlockResult, BlockState
 
 

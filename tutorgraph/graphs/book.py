@@ -4,14 +4,14 @@ from langgraph.graph import END, START, StateGraph
 
 from tutorgraph.graphs.changes import add_changes, by_task
 from tutorgraph.graphs.chapter import chapter_graph
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.nodes.book.exploring import default_queries, design_queries, search, sum_up
-from tutorgraph.nodes.book.laying_out import adopt_spine, overview, share_passages, translate_chapters
+from tutorgraph.nodes.book.layout import adopt_spine, overview, share_passages, translate_chapters
 from tutorgraph.nodes.book.proposing import begin, confirm_proposal, derive_proposal, propose
 from tutorgraph.nodes.book.spine import confirm_spine, critique, derive_spine, draft_spine, repair, revise_spine
-from tutorgraph.nodes.confirming import by_answer
-from tutorgraph.nodes.opening import index
+from tutorgraph.nodes.ingest import index
 from tutorgraph.nodes.writing import cancel, each_chapter, finish
+from tutorgraph.runtime.confirmations import by_answer
+from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.state.options import Settings
 from tutorgraph.state.threads import BookInput, BookOutput, BookState
 

@@ -2,14 +2,14 @@
 
 from langgraph.graph import END
 
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.nodes.changes.reopening import reopen_gaps, reopen_part, restore
 from tutorgraph.nodes.changes.updating import compare, confirm_update
-from tutorgraph.nodes.confirming import by_answer
-from tutorgraph.state.threads import Thread
+from tutorgraph.runtime.confirmations import by_answer
+from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
+from tutorgraph.state.threads import ThreadState
 
 
-def by_task(state: Thread) -> str:
+def by_task(state: ThreadState) -> str:
     if state.typed:
         return "update answered" if state.task else "plan answered" if state.has_plan else "answered"
     return state.task.action if state.task and state.task.action != "update" else "new or update"

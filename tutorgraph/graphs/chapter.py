@@ -4,8 +4,8 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from tutorgraph.graphs.block import block_graph
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.nodes.chapter import deal_passages, each_block, follow_sources, gather_blocks, plan_blocks, use_template
+from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.state.jobs import ChapterJob, ChapterResult, ChapterState
 
 WRITE: Routes = {"each block": "block", "nothing to write": "gather_blocks"}

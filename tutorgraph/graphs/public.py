@@ -11,8 +11,8 @@ from langgraph.channels import EphemeralValue
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
-from tutorgraph.graphs.wiring import Graph, Wiring
-from tutorgraph.nodes.environment import Environment
+from tutorgraph.runtime.environment import Environment
+from tutorgraph.runtime.wiring import Graph, Wiring
 
 Compiled = CompiledStateGraph[Any, Any, Any, Any]
 

@@ -5,9 +5,7 @@ from langgraph.graph import END, START, StateGraph
 from tutorgraph.graphs.changes import add_changes, by_task
 from tutorgraph.graphs.chapter import chapter_graph
 from tutorgraph.graphs.topic import topic_graph
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
-from tutorgraph.nodes.confirming import by_answer
-from tutorgraph.nodes.opening import index
+from tutorgraph.nodes.ingest import index
 from tutorgraph.nodes.research.planning import (
     begin,
     clarify,
@@ -20,6 +18,8 @@ from tutorgraph.nodes.research.planning import (
 from tutorgraph.nodes.research.queue import each_topic, next_wave, requeue
 from tutorgraph.nodes.research.reporting import conclude, no_evidence, outline_report, the_conclusion
 from tutorgraph.nodes.writing import cancel, each_chapter, finish
+from tutorgraph.runtime.confirmations import by_answer
+from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.state.options import Settings
 from tutorgraph.state.threads import ResearchInput, ResearchOutput, ResearchState
 

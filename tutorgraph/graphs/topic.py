@@ -2,8 +2,8 @@
 
 from langgraph.graph import END, START, StateGraph
 
-from tutorgraph.graphs.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.nodes.research.topic import append, closing_turn, finish_topic, think, use_tools
+from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.state.threads import TopicJob, TopicResult, TopicState
 from tutorgraph.state.topics import preset
 

@@ -16,7 +16,7 @@ from tutorgraph.models.job import Job
 from tutorgraph.models.replies import without_thoughts
 from tutorgraph.models.server import Server
 from tutorgraph.models.wire import Reply, Request
-from tutorgraph.text import count_tokens
+from tutorgraph.text.measures import count_tokens
 
 FIRST_WAIT_S = 0.25
 TRIES = 5  # in a row, over about four seconds, before asking whether the server is down

@@ -15,14 +15,14 @@ from tutorgraph.models.address import parse_address, shown
 from tutorgraph.models.call import Call, Prompt
 from tutorgraph.models.gateway import Gateway
 from tutorgraph.models.prices import HOW, price_of
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 
 Finding = tuple[str, bool, str]
 PROSE = Prompt("You are concise.", 'Say in one short sentence that you are ready.\n<task name="doctor"></task>', 200)
 JSON = Prompt("You reply in JSON.", 'Reply with {"status": "ready"}.\n<task name="doctor_json"></task>', 200)
 
 
-class Readiness(Shape):
+class Readiness(Record):
     status: Literal["ready"]
 
 

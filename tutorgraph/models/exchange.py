@@ -15,7 +15,7 @@ from tutorgraph.models.gate import Gate
 from tutorgraph.models.prices import no_price
 from tutorgraph.models.server import Server
 from tutorgraph.models.wire import Reply, Request
-from tutorgraph.text import count_tokens
+from tutorgraph.text.measures import count_tokens
 
 T = TypeVar("T")
 Entry = Callable[[Reply], tuple[str, Any] | None]

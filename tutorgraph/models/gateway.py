@@ -17,7 +17,7 @@ from tutorgraph.models.replies import Unusable, read_reply
 from tutorgraph.models.server import Server, model_name, open_server
 from tutorgraph.models.window import UNLIMITED
 from tutorgraph.models.wire import Finish
-from tutorgraph.text import digest
+from tutorgraph.text.identifiers import digest
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

@@ -17,8 +17,8 @@ from tutorgraph.models.address import LOOPBACK, parse_address, shown
 from tutorgraph.models.failures import Failure, failure_from, scrub
 from tutorgraph.models.tracing import traced
 from tutorgraph.models.wire import Reply, Request, finish_of
-from tutorgraph.state.shape import Json
-from tutorgraph.text import count_tokens
+from tutorgraph.state.record import Json
+from tutorgraph.text.measures import count_tokens
 
 CONNECT_S = 5
 

@@ -10,7 +10,7 @@ from tutorgraph.models.schema import schema_of
 from tutorgraph.models.server import Server
 from tutorgraph.models.window import SMALLEST, UNLIMITED
 from tutorgraph.models.wire import Request
-from tutorgraph.text import count_tokens
+from tutorgraph.text.measures import count_tokens
 
 LONGEST_REASON = 1500
 

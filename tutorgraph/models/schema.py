@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
-from tutorgraph.state.shape import Json
-from tutorgraph.text import count_tokens
+from tutorgraph.state.record import Json
+from tutorgraph.text.measures import count_tokens
 
 # llama.cpp unrolls a bound into grammar rules, and fails on a large one. Validation still enforces what is left out.
 LARGEST_BOUNDS = {"minItems": 50, "maxItems": 50, "maxLength": 1000}

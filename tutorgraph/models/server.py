@@ -13,8 +13,8 @@ from tutorgraph.models.dialect import Dialect
 from tutorgraph.models.prices import Price, price_of
 from tutorgraph.models.window import Window
 from tutorgraph.models.wire import Client
-from tutorgraph.state.shape import Json
-from tutorgraph.text import digest
+from tutorgraph.state.record import Json
+from tutorgraph.text.identifiers import digest
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

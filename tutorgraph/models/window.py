@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 
 from tutorgraph.models.wire import Reply, Request
-from tutorgraph.text import CJK_CHARACTER
+from tutorgraph.text.measures import CJK_CHARACTER
 
 UNLIMITED, SMALLEST = 1_000_000, 1024
 STATED_SIZE = re.compile(

@@ -7,8 +7,8 @@ from typing import Literal, Protocol
 from tutorgraph.checkpoints.journal import Usage
 from tutorgraph.models.dialect import Dialect
 from tutorgraph.models.schema import Schema
-from tutorgraph.state.shape import Json
-from tutorgraph.text import count_tokens
+from tutorgraph.state.record import Json
+from tutorgraph.text.measures import count_tokens
 
 Finish = Literal["stop", "length", "refused", "unknown"]
 FINISHES: dict[str, Finish] = {

@@ -8,11 +8,11 @@ from langgraph.types import Send
 from tutorgraph.errors import BadReply
 from tutorgraph.extractive.chapters import plan_blocks as plan_from_sources
 from tutorgraph.models.call import Prompt
-from tutorgraph.nodes.block.material import band
-from tutorgraph.nodes.dealing import deal
-from tutorgraph.nodes.publishing import publish_chapter
-from tutorgraph.nodes.session import Session, emit, warn
 from tutorgraph.prompts.composing import Piece, as_material, language_name
+from tutorgraph.retrieval.allocation import deal
+from tutorgraph.runtime.material import band
+from tutorgraph.runtime.publishing import publish_chapter
+from tutorgraph.runtime.session import Session, emit, warn
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Chapter
 from tutorgraph.state.jobs import BlockJob, ChapterState, Rework, WrittenChapter
@@ -20,11 +20,11 @@ from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan
 from tutorgraph.state.templates import TEMPLATES, BlockPlan, planned_blocks, template_blocks
 from tutorgraph.state.threads import Update
-from tutorgraph.text import digest
+from tutorgraph.text.identifiers import digest
 
 
 def with_blocks(state: ChapterState, blocks: list[Block]) -> Update:
-    return {"chapter": state.chapter.model_copy(update={"blocks": blocks}).plain()}
+    return {"chapter": state.chapter.model_copy(update={"blocks": blocks}).dump()}
 
 
 def heading_of(passage: Passage) -> str:
@@ -109,7 +109,7 @@ def each_block(state: ChapterState) -> list[Send] | str:
         for place, block in enumerate(chapter.blocks)
         if block.status == "pending"
     ]
-    return [Send("block", job.plain()) for job in jobs] or "nothing to write"
+    return [Send("block", job.dump()) for job in jobs] or "nothing to write"
 
 
 async def gather_blocks(state: ChapterState, session: Session) -> Update:
@@ -126,4 +126,4 @@ async def gather_blocks(state: ChapterState, session: Session) -> Update:
     if state.out_dir:
         await publish_chapter(session, state.out_dir, "report" if state.setting.mode else "book", result)
     emit({"event": "chapter_ready", "chapter": chapter.id, "title": chapter.title, "blocks": len(blocks)})
-    return {"chapters_written": [result.plain()]}
+    return {"chapters_written": [result.dump()]}

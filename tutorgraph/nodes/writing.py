@@ -8,23 +8,23 @@ from langgraph.types import Send
 
 from tutorgraph.checks.audit import audit
 from tutorgraph.checks.repetition import remove_repetition
-from tutorgraph.nodes.publishing import departed, take_in, tie_up, write_out
-from tutorgraph.nodes.session import Session, emit, phase, warn
 from tutorgraph.render.markdown import document_markdown
 from tutorgraph.render.notices import notices
 from tutorgraph.render.overview import overview_chapter
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.library import Library
+from tutorgraph.runtime.publishing import departed, finalize_citations, take_in, write_out
+from tutorgraph.runtime.session import Session, emit, phase, warn
 from tutorgraph.state.changes import body
 from tutorgraph.state.document import Book, Chapter, Report, load_document
 from tutorgraph.state.jobs import ChapterJob, Setting, WrittenChapter
 from tutorgraph.state.options import BookRun
 from tutorgraph.state.spine import ConceptGraph
-from tutorgraph.state.threads import Thread, Update, replace_with
+from tutorgraph.state.threads import ThreadState, Update, replace_with
 
 NEAR = 4  # chapters on each side that a writer is told of; more would make prompts grow with the book
 
 
-def working_document(state: Thread) -> Book | Report:
+def working_document(state: ThreadState) -> Book | Report:
     assert state.work
     return load_document(state.work)
 
@@ -46,7 +46,7 @@ def begin_writing(document: Book | Report, out_dir: str | None) -> Update:
     phase("write")
     unfinished = sum(not chapter.finished for chapter in document.chapters)
     emit({"event": "writing_started", "chapters": unfinished, "out_dir": out_dir})
-    return {"work": document.plain(), "out_dir": out_dir, "status": "running"}
+    return {"work": document.dump(), "out_dir": out_dir, "status": "running"}
 
 
 def nearby_concepts(graph: ConceptGraph, own: Chapter, near: Sequence[Chapter], with_model: bool) -> ConceptGraph:
@@ -56,7 +56,7 @@ def nearby_concepts(graph: ConceptGraph, own: Chapter, near: Sequence[Chapter], 
     return ConceptGraph(nodes=[node for node in graph.nodes if node.id in names], edges=edges, notation=graph.notation)
 
 
-def chapter_jobs(state: Thread, document: Book | Report, wanted: Sequence[Chapter], node: str) -> list[Send]:
+def chapter_jobs(state: ThreadState, document: Book | Report, wanted: Sequence[Chapter], node: str) -> list[Send]:
     chapters, run, sends = body(document), state.run, []
     for rank, chapter in enumerate(wanted):
         place = chapters.index(chapter)
@@ -73,7 +73,7 @@ def chapter_jobs(state: Thread, document: Book | Report, wanted: Sequence[Chapte
         job.reworks = {block.id: state.reworks[block.id] for block in chapter.blocks if block.id in state.reworks}
         # A change appears all at once, so that readers never lose a chapter that they had.
         job.out_dir = None if state.task else state.out_dir
-        sends.append(Send(node, job.plain()))
+        sends.append(Send(node, job.dump()))
     return sends
 
 
@@ -81,13 +81,13 @@ def awaits_sections(chapter: Chapter, document: Book | Report) -> bool:
     return isinstance(document, Report) and chapter.id == "conclusion"
 
 
-def each_chapter(state: Thread) -> list[Send] | str:
+def each_chapter(state: ThreadState) -> list[Send] | str:
     document = working_document(state)
     wanted = [chapter for chapter in body(document) if not (chapter.finished or awaits_sections(chapter, document))]
     return chapter_jobs(state, document, wanted, "chapter") or "nothing to write"
 
 
-def gathered(state: Thread) -> Book | Report:
+def gathered(state: ThreadState) -> Book | Report:
     document = working_document(state)
     take_in(document, [WrittenChapter.model_validate(result) for result in state.chapters_written])
     return document
@@ -108,7 +108,7 @@ def keep_unrevised(document: Book | Report, before: Book | Report, asked: set[st
     return kept
 
 
-def finish(state: Thread, session: Session) -> Update:
+def finish(state: ThreadState, session: Session) -> Update:
     phase("finish")
     action, document = state.task.action if state.task else None, gathered(state)
     settled = {block.id for block in working_document(state).blocks() if block.status != "pending"}
@@ -120,9 +120,9 @@ def finish(state: Thread, session: Session) -> Update:
     unrevised = (
         keep_unrevised(document, load_document(state.result), fresh) if action == "revise" and state.result else []
     )
-    owed = {name: rework.plain() for name, rework in state.reworks.items() if name in unrevised and rework.instruction}
+    owed = {name: rework.dump() for name, rework in state.reworks.items() if name in unrevised and rework.instruction}
     update: Update = {"work": None, "chapters_written": replace_with([]), "reworks": owed, "pools": {}}
-    tie_up(document, session.library)
+    finalize_citations(document, session.library)
     if any(block.origin == "model" and block.id in fresh for block in document.blocks()):
         document.model = model_label(session)
     document.audit, document.status = audit(document), status_of(document)
@@ -130,7 +130,7 @@ def finish(state: Thread, session: Session) -> Update:
         document.citation_count = len(document.passages)
     if action in (None, "update"):
         update["known"] = snapshot(session.library)
-    if action in ("update", "revise") and document.plain() != state.result:
+    if action in ("update", "revise") and document.dump() != state.result:
         update["earlier"] = {"document": state.result, "known": state.known}
     update |= delivered(state, session, document)
     if unrevised:
@@ -148,14 +148,14 @@ def status_of(document: Book | Report) -> Literal["complete", "partial", "failed
     return "partial" if "failed" in statuses or lost_topics else "complete"
 
 
-def delivered(state: Thread, session: Session, document: Book | Report) -> Update:
+def delivered(state: ThreadState, session: Session, document: Book | Report) -> Update:
     if gone := departed(document, session.library):
         warn(f"Cited passages that have left the sources: {len(gone)}. Run `update` to mend what rests on them.")
     if state.out_dir:
         write_out(document, session.environment.path(state.out_dir))
     problems = (block.problem for block in document.blocks() if block.problem)
     error = f"Nothing could be written. {next(problems, '')}" if document.status == "failed" else None
-    update: Update = {state.result_key: document.plain(), "status": document.status, "error": error}
+    update: Update = {state.result_key: document.dump(), "status": document.status, "error": error}
     if isinstance(document, Report):
         update |= {"block_count": document.block_count, "citation_count": document.citation_count}
     return update | reply(state, error or as_message(document, state.out_dir)) if state.messages else update
@@ -171,11 +171,11 @@ def as_message(document: Book | Report, out_dir: str | None) -> str:
     )
 
 
-def reply(state: Thread, text: str) -> Update:
+def reply(state: ThreadState, text: str) -> Update:
     return {"messages": [AIMessage(text)]} if state.messages else {}
 
 
-def cancel(state: Thread, session: Session) -> Update:
+def cancel(state: ThreadState, session: Session) -> Update:
     if state.result:
         warn(f"The update was cancelled, and the {state.result_key} is as it was.")
     status = state.result["status"] if state.result else "cancelled"

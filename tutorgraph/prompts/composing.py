@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tutorgraph.models.call import Prompt
 from tutorgraph.prompts.loader import Parts, fill
 from tutorgraph.state.passages import Passage
-from tutorgraph.text import CHARACTERS_PER_WORD, UNSPACED, count_tokens
+from tutorgraph.text.measures import CHARACTERS_PER_WORD, UNSPACED, count_tokens
 
 MARGIN_TOKENS = 150  # the chat template, and the reason given when asking again
 REPLY_SHARE = 0.6  # of the room that is left, when the evidence and the reply cannot both have all they want

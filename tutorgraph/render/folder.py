@@ -14,7 +14,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from tutorgraph.errors import InputError
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 
 MANIFEST = ".tutorgraph.json"
 UNFINISHED = ".tutorgraph.part"
@@ -24,7 +24,7 @@ RESERVED = re.compile(
 )
 
 
-class Manifest(Shape):
+class Manifest(Record):
     format: int = FORMAT
     owner: str = ""
     files: dict[str, list[str]] = Field(default_factory=dict)  # path -> the digests that it may have

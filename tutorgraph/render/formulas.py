@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from markdown_it.token import Token
 
-from tutorgraph.render.parsing import leaves, parser
+from tutorgraph.text.markdown import leaves, parser
 
 KATEX = Path(__file__).parent / "vendor" / "katex"
 PAGES = "htmlAndMathml"  # HTML for the eye, and hidden MathML for screen readers

@@ -52,7 +52,7 @@ def audit(document: Book | Report) -> list[str]:
     unused = counts.unused_sources[:MAX_UNUSED_NAMED]
     if more := len(counts.unused_sources) - len(unused):
         unused.append(label(language, "and_more", count=more))
-    summary = label(language, "notice_audit", **counts.plain(), uncited=round(100 * counts.uncited_share))
+    summary = label(language, "notice_audit", **counts.dump(), uncited=round(100 * counts.uncited_share))
     return [summary, *naming(language, "notice_unused", unused)]
 
 

@@ -9,19 +9,19 @@ from markupsafe import Markup
 
 from tutorgraph.render.labels import label
 from tutorgraph.render.plain import plain_text, text_of
-from tutorgraph.render.prose import Prose, Tokens
+from tutorgraph.render.prose import ProseRenderer, Tokens
 from tutorgraph.render.references import Reference, References
 from tutorgraph.render.still import one_line
 from tutorgraph.state.document import Citation
 from tutorgraph.state.passages import Image, Source
-from tutorgraph.text import slug
+from tutorgraph.text.identifiers import slug
 
 MARK = Markup('<sup class="mark"><a class="cite {}" href="#ref_{}" data-citation="{}" aria-label="{}">{}</a></sup>')
 PICTURE = Markup('<figure class="picture"><img src="{}" alt="{}" loading="lazy">{}</figure>')
 
 
 @dataclass
-class Part:
+class Subheading:
     """A heading and the text under it."""
 
     anchor: str
@@ -30,14 +30,14 @@ class Part:
     text: list[str] = field(default_factory=list)
 
 
-class Page(Prose):
+class Page(ProseRenderer):
     def __init__(self, references: References, pictures: dict[str, list[tuple[str, Image]]]) -> None:
         """`pictures` holds the address of each image, under the id of the citation that it follows."""
         super().__init__(references.document.language)
         self.references, self.pictures = references, pictures
-        self.quiet = Prose(self.language)
+        self.quiet = ProseRenderer(self.language)
         self.cited: dict[int, Reference] = {}
-        self.parts = [Part("", "", 1)]
+        self.parts = [Subheading("", "", 1)]
         self.anchors: Counter[str] = Counter()
         self.waiting: list[tuple[str, Image]] = []
         self.figures = 0
@@ -52,7 +52,7 @@ class Page(Prose):
         """Starts a part, and returns its anchor. Level 2 is listed in the contents."""
         anchor = self.anchor(name)
         if title:
-            self.parts.append(Part(anchor, plain_text(title), level))
+            self.parts.append(Subheading(anchor, plain_text(title), level))
         return anchor
 
     def next_figure(self) -> int:

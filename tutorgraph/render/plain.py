@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from markdown_it.token import Token
 
 from tutorgraph.render.formulas import typeset
-from tutorgraph.render.parsing import parser
+from tutorgraph.text.markdown import parser
 
 RAISED = dict(zip("0123456789+−=()niTtkx′∗⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀᵗᵏˣ′*ᵀ", strict=True))
 LOWERED = dict(zip("0123456789+−=()aeijkmntx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₘₙₜₓ", strict=True))

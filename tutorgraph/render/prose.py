@@ -16,8 +16,8 @@ from pygments.util import ClassNotFound
 
 from tutorgraph.render.formulas import formulas_in, typeset, typeset_all
 from tutorgraph.render.labels import label
-from tutorgraph.render.parsing import parser
-from tutorgraph.text import CJK
+from tutorgraph.text.markdown import parser
+from tutorgraph.text.measures import CJK
 
 WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 UNSPACED_END = re.compile(f"[{CJK}\u3001-\u303f\uff01-\uff65]")
@@ -27,7 +27,7 @@ FORMATTER = HtmlFormatter(nowrap=True)
 Tokens = Sequence[Token]
 
 
-class Prose(RendererHTML):
+class ProseRenderer(RendererHTML):
     """Drops citation marks; Page, which knows their numbers, shows them. Each method named for a token renders it."""
 
     def __init__(self, language: str) -> None:

@@ -20,10 +20,11 @@ from tutorgraph.render.page import Page
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.prose import WEB_ADDRESS
 from tutorgraph.render.references import References
-from tutorgraph.state.blocks import CITATION_MARK, PROSE
+from tutorgraph.state.blocks import PROSE
 from tutorgraph.state.document import Book, Chapter, Report
 from tutorgraph.state.passages import Image
-from tutorgraph.text import digest
+from tutorgraph.text.identifiers import digest
+from tutorgraph.text.markdown import CITATION_MARK
 
 HERE = Path(__file__).parent
 SCRIPTS = ("core", "progress", "highlight", "citations", "search", "study", "figures", "navigation")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
 from tutorgraph.render.labels import label
-from tutorgraph.render.parsing import FORMULA
 from tutorgraph.state.blocks import (
     PAYLOADS,
     Animation,
@@ -20,10 +19,11 @@ from tutorgraph.state.blocks import (
     Quiz,
     Timeline,
 )
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
+from tutorgraph.text.markdown import FORMULA
 
 
-def payload(block: Block) -> Shape | None:
+def payload(block: Block) -> Record | None:
     return PAYLOADS[block.type].model_validate(block.data) if block.data and block.type in PAYLOADS else None
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from markupsafe import escape
 
 from tutorgraph.render.plain import plain_text
-from tutorgraph.text import CJK
+from tutorgraph.text.measures import CJK
 
 WIDE, NARROW = 680, 340  # the text column on a desk and on a phone
 INK, MUTED, RULE, PAPER = "#1f2328", "#5c636e", "#dcd9d2", "#ffffff"

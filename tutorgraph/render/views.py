@@ -15,9 +15,10 @@ from tutorgraph.render.plain import plain_text
 from tutorgraph.render.still import payload
 from tutorgraph.state.blocks import PROSE, Animation, Block, Figure, Interactive, Slider
 from tutorgraph.state.document import Book, Chapter, Report, TopicBlock
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 from tutorgraph.state.spine import Concept
-from tutorgraph.text import count_tokens, slug
+from tutorgraph.text.identifiers import slug
+from tutorgraph.text.measures import count_tokens
 
 TOKENS_A_MINUTE = 300
 UNALPHABETIC = ("zh", "ja")
@@ -32,7 +33,7 @@ class Term:
     builds_on: list[Concept]
 
 
-def structure(block: Block) -> Shape | None:
+def structure(block: Block) -> Record | None:
     """None for prose, and for data that does not fit its shape: the block's Markdown is shown instead."""
     try:
         return payload(block)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from importlib import import_module
 
-from tutorgraph.sources.cutting import cut_passages, size
-from tutorgraph.sources.parts import Draft, Reading, Unreadable, Upload
+from tutorgraph.sources.chunking import cut_passages, size
+from tutorgraph.sources.parts import ParsedFile, Reading, SourceFile, Unreadable
 from tutorgraph.sources.sections import section_kind
 from tutorgraph.state.passages import Source
-from tutorgraph.text import detect_language
+from tutorgraph.text.language import detect_language
 
 # Named, not imported, so that a folder of Markdown does not wait for the PDF library to load.
 READERS = {
@@ -32,13 +32,13 @@ def check_suffix(suffix: str) -> None:
         raise Unreadable(f"unsupported format: {kind} not read; convert it to PDF, DOCX, PPTX, HTML or Markdown")
 
 
-def parse(upload: Upload) -> Reading:
+def parse(upload: SourceFile) -> Reading:
     """Runs the parser in this process; `reading` runs it in another."""
-    from tutorgraph.sources.departures import with_departures
+    from tutorgraph.sources.non_verbatim import with_non_verbatim
 
     module, function = SUFFIXES[upload.suffix].split(":")
-    draft: Draft = getattr(import_module(f"tutorgraph.sources.readers.{module}"), function)(upload)
-    passages = with_departures(cut_passages(draft.parts, ""), upload, draft.pages)
+    draft: ParsedFile = getattr(import_module(f"tutorgraph.sources.readers.{module}"), function)(upload)
+    passages = with_non_verbatim(cut_passages(draft.parts, ""), upload, draft.pages)
     if not passages:
         raise Unreadable("it holds no text, apart from any links, contents and references")
     first = next((part.text for part in draft.parts[:3] if part.level and not section_kind(part.text)), "")

@@ -23,7 +23,7 @@ class Part:
 
 
 @dataclass
-class Draft:
+class ParsedFile:
     parts: list[Part]
     title: str = ""
     authors: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class Draft:
 
 
 @dataclass
-class Upload:
+class SourceFile:
     """The bytes to read, and where the pictures that they link to may be looked for."""
 
     data: bytes

@@ -10,14 +10,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any, Self, cast
 
-from tutorgraph.sources.cutting import cut_passages
+from tutorgraph.sources.chunking import cut_passages
 from tutorgraph.sources.formats import check_suffix
 from tutorgraph.sources.limits import MAX_FILE_BYTES, TIMEOUT_VARIABLE, patience
-from tutorgraph.sources.parts import Reading, Unreadable, Upload
+from tutorgraph.sources.parts import Reading, SourceFile, Unreadable
 from tutorgraph.sources.records import passage_from, source_from
 from tutorgraph.state.passages import Passage, Source
 
-__all__ = ["Crashed", "Parser", "Unreadable", "check_size", "read_bytes", "read_markdown"]
+__all__ = ["Crashed", "ParserProcess", "Unreadable", "check_size", "read_bytes", "read_markdown"]
 
 # A fresh interpreter, since multiprocessing would rerun the script that embeds us, and forking is unsafe in threads.
 WORKER = [sys.executable, "-P", "-m", "tutorgraph.sources.worker"]
@@ -27,7 +27,7 @@ class Crashed(Unreadable):
     """The parser died or ran out of time."""
 
 
-class Parser:
+class ParserProcess:
     """One worker process, started when first needed and again after it dies. For one thread at a time."""
 
     def __init__(self) -> None:
@@ -40,7 +40,7 @@ class Parser:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def read(self, upload: Upload) -> Reading:
+    def read(self, upload: SourceFile) -> Reading:
         check_suffix(upload.suffix)
         check_size(len(upload.data))
         patience()
@@ -102,8 +102,8 @@ def check_size(size: int) -> None:
 
 
 def read_bytes(data: bytes, source: str, suffix: str) -> tuple[Source, list[Passage]]:
-    with Parser() as parser:
-        reading = parser.read(Upload(data, suffix.lower()))
+    with ParserProcess() as parser:
+        reading = parser.read(SourceFile(data, suffix.lower()))
     return replace(reading.source, source=source), [replace(passage, source=source) for passage in reading.passages]
 
 

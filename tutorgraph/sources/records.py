@@ -8,8 +8,8 @@ from tutorgraph.state.passages import Image, Passage, Source
 
 def passage_from(fields: dict[str, Any]) -> Passage:
     images = tuple(Image(**image) for image in fields["images"])
-    departures = tuple((start, end) for start, end in fields["departures"])
-    return replace(Passage(**fields), headings=tuple(fields["headings"]), images=images, departures=departures)
+    non_verbatim = tuple((start, end) for start, end in fields["non_verbatim"])
+    return replace(Passage(**fields), headings=tuple(fields["headings"]), images=images, non_verbatim=non_verbatim)
 
 
 def source_from(fields: dict[str, Any]) -> Source:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tutorgraph.sources.formats import parse
 from tutorgraph.sources.limits import MAX_PARSER_MEMORY, restart_watchdog
-from tutorgraph.sources.parts import Unreadable, Upload
+from tutorgraph.sources.parts import SourceFile, Unreadable
 
 
 def serve() -> None:
@@ -27,7 +27,7 @@ def serve() -> None:
     while line := sys.stdin.buffer.readline():
         request = json.loads(line)
         folder, boundary = (Path(request[key]) if request[key] else None for key in ("folder", "boundary"))
-        upload = Upload(sys.stdin.buffer.read(request["size"]), request["suffix"], folder, boundary)
+        upload = SourceFile(sys.stdin.buffer.read(request["size"]), request["suffix"], folder, boundary)
         restart_watchdog(request["size"])
         try:
             reply = vars(parse(upload))

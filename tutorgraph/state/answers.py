@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from tutorgraph.errors import InputError
-from tutorgraph.state.shape import Json, Shape, parse
+from tutorgraph.state.record import Json, Record, parse
 from tutorgraph.state.spine import Proposal, Spine
 from tutorgraph.state.topics import Outline
 
@@ -15,12 +15,12 @@ TYPED_ACTIONS = {
 }
 
 
-class Answer(Shape):
+class Answer(Record):
     action: Literal["accept", "edit", "feedback", "cancel"] = Field(description="What to do with the plan.")
     value: Any = Field(None, description="For edit: the interrupt's value, as you want it.")
     text: str = Field("", max_length=20_000, description="For feedback: what should change, or your answers.")
 
-    edited: ClassVar[type[Shape] | None] = None
+    edited: ClassVar[type[Record] | None] = None
     may_omit: ClassVar[Json] = {}
 
     @model_validator(mode="before")

@@ -1,13 +1,13 @@
 """The ten kinds of block. Every text field is Markdown, with $formulas$ and [^citation-id] marks."""
 
-import re
 from typing import Literal
 
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema as SetByCode
 
 from tutorgraph.state.bounds import Line, Phrase
-from tutorgraph.state.shape import Json, Shape, Text
+from tutorgraph.state.record import Json, Record, Text
+from tutorgraph.text.markdown import CITATION_MARK
 
 BlockType = Literal[
     "section", "text", "callout", "quiz", "flash_cards", "figure", "interactive", "animation", "code", "timeline"
@@ -15,10 +15,9 @@ BlockType = Literal[
 PROSE = ("section", "text", "callout")
 # The roles of a report's blocks that draw on its other sections.
 FRAMING = ("introduction_of_report", "conclusion", "comparison_table")
-CITATION_MARK = re.compile(r"\[\^([\w-]+)\]")
 
 
-class Block(Shape):
+class Block(Record):
     id: str = ""
     type: BlockType
     status: Literal["pending", "ready", "failed"] = "pending"
@@ -38,7 +37,7 @@ class Block(Shape):
         return list(dict.fromkeys(CITATION_MARK.findall(f"{self.markdown} {self.data}")))
 
 
-class Question(Shape):
+class Question(Record):
     question: Line
     options: list[Line] = Field(min_length=2, max_length=6)
     answer: int  # an index into the options
@@ -46,29 +45,29 @@ class Question(Shape):
     objective: int | None = None  # the chapter's objective that it tests, from 1
 
 
-class Quiz(Shape):
+class Quiz(Record):
     questions: list[Question] = Field(min_length=1, max_length=12)
 
 
-class Card(Shape):
+class Card(Record):
     front: Line
     back: Line
 
 
-class Cards(Shape):
+class Cards(Record):
     cards: list[Card] = Field(min_length=1, max_length=24)
 
 
-class Event(Shape):
+class Event(Record):
     date: Phrase
     text: Line
 
 
-class Timeline(Shape):
+class Timeline(Record):
     events: list[Event] = Field(min_length=2, max_length=16)
 
 
-class Link(Shape):
+class Link(Record):
     """An arrow between two boxes, which are named by their labels."""
 
     start: Phrase
@@ -76,12 +75,12 @@ class Link(Shape):
     label: str = ""
 
 
-class Series(Shape):
+class Series(Record):
     name: Phrase
     values: list[float] = Field(max_length=40)
 
 
-class Chart(Shape):
+class Chart(Record):
     style: Literal["bar", "line"] = "bar"
     x_label: str = ""
     y_label: str = ""
@@ -90,7 +89,7 @@ class Chart(Shape):
     illustrative: SetByCode[bool] = True  # False only when the values stand in a cited passage
 
 
-class Figure(Shape):
+class Figure(Record):
     kind: Literal["diagram", "mindmap", "comparison", "chart"]
     caption: Line
     alt: Line
@@ -99,19 +98,19 @@ class Figure(Shape):
     chart: Chart | None = None
 
 
-class Step(Shape):
+class Step(Record):
     text: Line
     formula: str = ""  # LaTeX, without dollar signs
     links: list[Link] = Field(default=[], max_length=12)  # arrows that this step adds to the diagram
 
 
-class Animation(Shape):
+class Animation(Record):
     caption: Line
     steps: list[Step] = Field(min_length=2, max_length=10)
     video: SetByCode[str | None] = None  # a file name in the assets folder
 
 
-class Slider(Shape):
+class Slider(Record):
     name: Phrase
     label: Phrase
     min: float
@@ -119,12 +118,12 @@ class Slider(Shape):
     value: float
 
 
-class Curve(Shape):
+class Curve(Record):
     label: Phrase
     expression: Phrase  # arithmetic on x and the sliders' names
 
 
-class Plot(Shape):
+class Plot(Record):
     x_label: str = "x"
     y_label: str = "y"
     x_min: float
@@ -133,13 +132,13 @@ class Plot(Shape):
     curves: list[Curve] = Field(min_length=1, max_length=4)
 
 
-class Task(Shape):
+class Task(Record):
     question: Line
     hint: str = ""
     answer: Line
 
 
-class Interactive(Shape):
+class Interactive(Record):
     """A plot with sliders, a guided exercise, or both."""
 
     instructions: Line
@@ -147,7 +146,7 @@ class Interactive(Shape):
     tasks: list[Task] = Field(default=[], max_length=6)
 
 
-class Code(Shape):
+class Code(Record):
     language: str = "python"
     code: Text
     explanation: str = ""
@@ -156,7 +155,7 @@ class Code(Shape):
     not_run_because: SetByCode[str] = ""
 
 
-PAYLOADS: dict[str, type[Shape]] = {
+PAYLOADS: dict[str, type[Record]] = {
     "quiz": Quiz,
     "flash_cards": Cards,
     "timeline": Timeline,

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, create_model
 
-from tutorgraph.state.shape import Shape, Text
+from tutorgraph.state.record import Record, Text
 
 SHORT = Field(json_schema_extra={"maxLength": 160})
 MEDIUM = Field(json_schema_extra={"maxLength": 600})
@@ -20,7 +20,7 @@ Line = Annotated[Text, MEDIUM]
 
 
 @cache
-def counted(shape: type[Shape], field: str, least: int, most: int) -> type[Shape]:
+def counted(shape: type[Record], field: str, least: int, most: int) -> type[Record]:
     """The shape, with a schema that asks for this many items in one of its lists."""
     original = shape.model_fields[field]
     bounds = Field(json_schema_extra={"minItems": least, "maxItems": most})

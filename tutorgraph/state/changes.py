@@ -7,7 +7,7 @@ from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Chapter, Document
 from tutorgraph.state.options import Change
 from tutorgraph.state.spine import ChapterPlan
-from tutorgraph.text import digest
+from tutorgraph.text.identifiers import digest
 
 
 def body(document: Document) -> list[Chapter]:
@@ -23,7 +23,7 @@ def with_ids(plans: Sequence[ChapterPlan], taken: set[str]) -> list[Chapter]:
             name = f"c{digest(name, length=8)}"
         taken.add(name)
         kind = "theory" if plan.content_type == "overview" else plan.content_type
-        chapters.append(Chapter.model_validate(plan.plain() | {"id": name, "content_type": kind}))
+        chapters.append(Chapter.model_validate(plan.dump() | {"id": name, "content_type": kind}))
     return chapters
 
 

@@ -6,15 +6,15 @@ from typing import Literal
 from tutorgraph.errors import InputError
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage, Source
-from tutorgraph.state.shape import Json, Shape
+from tutorgraph.state.record import Json, Record
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph
 
-FORMAT = 1
+FORMAT = 2
 Verdict = Literal["supported", "unsupported", "unchecked"]
 Mode = Literal["notes", "report", "comparison", "learning_path"]
 
 
-class Citation(Shape):
+class Citation(Record):
     """One claim, tied to the words in one passage that bear it out."""
 
     id: str
@@ -35,7 +35,7 @@ class Chapter(ChapterPlan):
         return bool(self.blocks) and all(block.status != "pending" for block in self.blocks)
 
 
-class Audit(Shape):
+class Audit(Record):
     claims: int = 0
     supported: int = 0
     unsupported: int = 0
@@ -44,7 +44,7 @@ class Audit(Shape):
     unused_sources: list[str] = []
 
 
-class Document(Shape):
+class Document(Record):
     format: int = FORMAT
     id: str = ""  # stays the same through updates; keys readers' progress and Anki notes
     title: str
@@ -69,7 +69,7 @@ class Book(Document):
     concept_graph: ConceptGraph = ConceptGraph()
 
 
-class TopicBlock(Shape):
+class TopicBlock(Record):
     id: str
     title: str
     overview: str = ""
@@ -78,7 +78,7 @@ class TopicBlock(Shape):
     problem: str = ""  # why it failed
 
 
-class ToolTrace(Shape):
+class ToolTrace(Record):
     block_id: str
     tool: str
     query: str
@@ -99,7 +99,7 @@ class Report(Document):
     citation_count: int = 0
 
 
-class Written(Shape):
+class Written(Record):
     """A finished block with the citations that it marks."""
 
     block: Block
@@ -109,4 +109,14 @@ class Written(Shape):
 def load_document(stored: Json) -> Book | Report:
     if stored.get("format", FORMAT) > FORMAT:
         raise InputError(f"This was made by a newer tutorgraph (format {stored['format']}). Upgrade to open it.")
+    if stored.get("format") == 1:
+        stored = from_format_1(stored)
     return Report.model_validate(stored) if stored.get("kind") == "report" else Book.model_validate(stored)
+
+
+def from_format_1(stored: Json) -> Json:
+    passages = {
+        key: passage | {"non_verbatim": passage.get("departures", [])}
+        for key, passage in stored.get("passages", {}).items()
+    }
+    return stored | {"format": 2, "passages": passages}

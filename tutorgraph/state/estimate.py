@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tutorgraph.state.blocks import Block
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 
 TOKENS_PER_WORD = 1.6
 EVIDENCE_PER_WORD = 1.15  # words of passages that a section is given for each word asked of it
@@ -14,7 +14,7 @@ ITEM_TOKENS = {"quiz": 120, "flash_cards": 50}
 FIRST_TOKEN_S, OUTPUT_TOKENS_PER_S = 0.5, 60
 
 
-class Estimate(Shape):
+class Estimate(Record):
     calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Chapter, Citation, Mode, Verdict, Written
 from tutorgraph.state.options import Run
-from tutorgraph.state.shape import Json, Shape
+from tutorgraph.state.record import Json, Record
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph
 
 
@@ -17,7 +17,7 @@ def add_new(old: list[str], new: list[str]) -> list[str]:
 Warnings = Annotated[list[str], add_new]
 
 
-class Setting(Shape):
+class Setting(Record):
     """What a writer needs to know of the whole."""
 
     title: str
@@ -30,7 +30,7 @@ class Setting(Shape):
     rank: int = 0  # the chapter's place among those being written
 
 
-class Rework(Shape):
+class Rework(Record):
     """Why a block is written again, or what else its writer must be told."""
 
     citations: list[Citation] = []  # those that its present text marks
@@ -41,7 +41,7 @@ class Rework(Shape):
     said: str = ""  # for a conclusion: what the sections say
 
 
-class ChapterJob(Shape):
+class ChapterJob(Record):
     run: Run
     setting: Setting
     chapter: Chapter  # its pending blocks are written; with no blocks, they are planned first
@@ -52,12 +52,12 @@ class ChapterJob(Shape):
     out_dir: str | None = None  # where to put it as soon as it is finished
 
 
-class WrittenChapter(Shape):
+class WrittenChapter(Record):
     chapter: Chapter
     citations: list[Citation] = []
 
 
-class ChapterResult(Shape):
+class ChapterResult(Record):
     chapters_written: Annotated[list[Json], operator.add] = []
     warnings: Warnings = []
 
@@ -66,7 +66,7 @@ class ChapterState(ChapterJob, ChapterResult):
     blocks_written: Annotated[list[Written], operator.add] = []
 
 
-class BlockJob(Shape):
+class BlockJob(Record):
     run: Run
     setting: Setting
     plan: ChapterPlan
@@ -77,21 +77,21 @@ class BlockJob(Shape):
     rework: Rework = Rework()
 
 
-class Ruling(Shape):
+class ClaimCheck(Record):
     verdict: Verdict
     reason: str = ""
     quotes: dict[str, str] = {}  # by passage id
     doubtful: bool = False
 
 
-class Fault(Shape):
+class Fault(Record):
     message: str
     where: str = ""  # some of the text at fault
     # If it outlives the repair: the block is a gap; the user is warned; or the claim's own verdict tells.
     outcome: Literal["gap", "warning", "verdict"] = "gap"
 
 
-class BlockResult(Shape):
+class BlockResult(Record):
     blocks_written: Annotated[list[Written], operator.add] = []
     warnings: Warnings = []
 
@@ -99,7 +99,7 @@ class BlockResult(Shape):
 class BlockState(BlockJob, BlockResult):
     draft: Block | None = None  # cites passages as the model does: [P1]
     shown: list[str] = []
-    rulings: dict[str, Ruling] = {}  # by claim
+    rulings: dict[str, ClaimCheck] = {}  # by claim
     faults: list[Fault] = []
     checks: int = 0
     problem: str = ""

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from tutorgraph.state.document import FORMAT, Mode
-from tutorgraph.state.shape import Json, Shape
+from tutorgraph.state.record import Json, Record
 from tutorgraph.state.spine import MAX_CHAPTERS
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ Strings = Annotated[list[str], BeforeValidator(as_strings)]
 PathText = Annotated[str | None, BeforeValidator(lambda value: str(value) if isinstance(value, PathLike) else value)]
 
 
-class Settings(Shape):
+class Settings(Record):
     """The graphs' context. What is set here overrides what the thread remembers. Keys are never among them."""
 
     model: str | None = Field(None, description="The model's name. With none, no model is called.")
@@ -37,7 +37,7 @@ class Settings(Shape):
     yes: bool | None = Field(None, description="Accept every confirmation.")
 
 
-class Change(Shape):
+class Change(Record):
     """Work on the finished book or report of this thread, in place of a new run."""
 
     action: Literal["retry", "update", "revise", "restore"]
@@ -47,13 +47,16 @@ class Change(Shape):
     text: str | None = Field(None, description="revise: your own Markdown for that block.")
 
 
-class Options(Shape):
+class Options(Record):
     sources: Strings = Field([], description="Files, folders or URLs to read.")
     kb: Strings = Field([], description="Names of knowledge bases to use.")
     language: str | None = Field(None, description="A code such as en or zh. Default: the request's, or the sources'.")
     out: PathText = Field(None, description="The folder to write to.")
     yes: bool = Field(False, description="Accept every confirmation.")
     exclude: Advanced[Strings] = []
+    include: Advanced[Strings] = []  # files to use although they would be held back
+    notes: Advanced[bool] = False  # whether speaker notes count
+    pictures: Advanced[bool] = True  # whether the sources' own pictures may be shown
     prompts: Advanced[PathText] = None
     out_parent: Advanced[PathText] = None  # with no `out`, make a folder in here, named after the title
     model: Advanced[str | None] = None

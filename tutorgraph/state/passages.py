@@ -21,7 +21,7 @@ class Passage:
     position: int = 0  # reading order within the source
     kind: str = "text"  # or: definition, exercise, abstract (of a paper whose body was not read), computation
     images: tuple[Image, ...] = ()
-    departures: tuple[tuple[int, int], ...] = ()  # spans of text that the file lacks; empty ones mark an omission
+    non_verbatim: tuple[tuple[int, int], ...] = ()  # spans of text that the file lacks; empty ones mark an omission
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from typing import Literal
 
 import networkx as nx
 
-from tutorgraph.sources.terms import terms
-from tutorgraph.state.shape import Json, Shape, parse
+from tutorgraph.state.record import Json, Record, parse
 from tutorgraph.state.spine import Concept, Prerequisite, Spine
+from tutorgraph.text.terms import terms
 
 Arrows = Sequence[tuple[Hashable, Hashable]]
 
 
-class Repair(Shape):
+class Repair(Record):
     action: Literal["drop_edge", "attach_concept", "move_chapter"]
     subject: str
     reason: str
@@ -26,7 +26,7 @@ def repair_spine(spine: Json) -> Json:
     """The spine, repaired the same way on every run, with each change and its reason under `repairs`."""
     repaired = parse(Spine, spine, "The spine").model_copy(deep=True)
     repairs = mend_concepts(repaired) + sort_chapters(repaired)
-    return {**repaired.plain(), "repairs": [repair.plain() for repair in repairs]}
+    return {**repaired.dump(), "repairs": [repair.dump() for repair in repairs]}
 
 
 def mend_concepts(spine: Spine) -> list[Repair]:

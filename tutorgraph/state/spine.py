@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from tutorgraph.state.shape import Editable, Text
+from tutorgraph.state.record import Editable, Text
 
 MAX_CHAPTERS = 200
 

@@ -6,7 +6,7 @@ from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapV
 
 from tutorgraph.state.blocks import PROSE, Block, BlockType
 from tutorgraph.state.bounds import MEDIUM, SHORT
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 
 DEPTH_SCALE = {"brief": 0.5, "standard": 1.0, "deep": 1.6}
 MAX_BLOCKS = 12
@@ -68,7 +68,7 @@ TEMPLATES: dict[str, list[tuple[BlockType, str, int]]] = {
 }
 
 
-class PlannedBlock(Shape):
+class PlannedBlock(Record):
     type: Annotated[str, Field(json_schema_extra={"enum": list(get_args(BlockType))})]
     role: Annotated[str, SHORT] = ""
     size: int = 0
@@ -84,7 +84,7 @@ def forgiving(entry: Any, validate: ValidatorFunctionWrapHandler) -> Any:
         return PlannedBlock(type="unknown")
 
 
-class BlockPlan(Shape):
+class BlockPlan(Record):
     blocks: list[Annotated[PlannedBlock, WrapValidator(forgiving)]] = Field(
         min_length=1, json_schema_extra={"maxItems": MAX_BLOCKS}
     )

@@ -12,7 +12,7 @@ from tutorgraph.state.bounds import FEW, MANY, MEDIUM, SHORT
 from tutorgraph.state.document import ToolTrace, TopicBlock
 from tutorgraph.state.jobs import Rework, Warnings
 from tutorgraph.state.options import BookOptions, BookRun, Change, Options, ResearchOptions, ResearchRun, Run
-from tutorgraph.state.shape import Json, Shape
+from tutorgraph.state.record import Json, Record
 from tutorgraph.state.spine import Proposal, Spine
 from tutorgraph.state.topics import Outline, Subtopic
 
@@ -24,19 +24,19 @@ def replace_with(value: list[Any]) -> Json:
     return {"__overwrite__": value}
 
 
-class Chat(Shape):
+class Chat(Record):
     messages: Annotated[list[AnyMessage], add_messages] = Field([], description="Or say it in a message.")
 
 
-class Request(Chat):
+class GraphInput(Chat):
     change: Change | None = Field(None, description="On a finished thread: update, revise, retry or restore it.")
 
 
-class BookInput(Request, BookOptions):
+class BookInput(GraphInput, BookOptions):
     pass
 
 
-class ResearchInput(Request, ResearchOptions):
+class ResearchInput(GraphInput, ResearchOptions):
     pass
 
 
@@ -57,7 +57,7 @@ class ResearchOutput(Outcome):
     citation_count: int = 0
 
 
-class Thread(Outcome, Request, Options):
+class ThreadState(Outcome, GraphInput, Options):
     """What both graphs keep. Documents are held as JSON, so that only the steps that need them pay to parse them."""
 
     run: Run = Run(run_id="0" * 32)  # replaced as a run begins
@@ -92,14 +92,14 @@ class Thread(Outcome, Request, Options):
         return result
 
 
-class Exploration(Shape):
+class Exploration(Record):
     queries: list[str] = []
     passages: list[str] = []
     themes: list[str] = []
     concepts: list[str] = []
 
 
-class BookState(Thread, BookOutput, BookInput):
+class BookState(ThreadState, BookOutput, BookInput):
     run: BookRun = BookRun(run_id="0" * 32)
     proposal: Proposal | None = None
     exploration: Exploration = Exploration()
@@ -108,7 +108,7 @@ class BookState(Thread, BookOutput, BookInput):
     issues: list[str] = []
 
 
-class TopicJob(Shape):
+class TopicJob(Record):
     run: ResearchRun
     topic: TopicBlock
     subject: str  # the refined question
@@ -116,7 +116,7 @@ class TopicJob(Shape):
     attempt: int = 0
 
 
-class Researched(Shape):
+class Researched(Record):
     topic: TopicBlock
     evidence: dict[str, str] = {}  # passage id to CIT id, best first
     finding: str = ""
@@ -125,12 +125,12 @@ class Researched(Shape):
     problems: list[str] = []  # services that failed
 
 
-class TopicResult(Shape):
+class TopicResult(Record):
     wave: Annotated[list[Researched], operator.add] = []
     warnings: Warnings = []
 
 
-class ToolCall(Shape):
+class ToolCall(Record):
     tool: Annotated[str, SHORT]
     query: str  # may be a program
 
@@ -142,7 +142,7 @@ def without_blanks(items: Any) -> Any:
     return [item for item in items if not isinstance(item, dict) or item.get("title")]
 
 
-class Turn(Shape):
+class Turn(Record):
     thought: Annotated[str, MEDIUM] = ""
     calls: Annotated[list[ToolCall], FEW] = []
     append: Annotated[list[Subtopic], FEW, BeforeValidator(without_blanks)] = []
@@ -158,7 +158,7 @@ class TopicState(TopicJob, TopicResult):
     problem: str = ""
 
 
-class ResearchState(Thread, ResearchOutput, ResearchInput):
+class ResearchState(ThreadState, ResearchOutput, ResearchInput):
     run: ResearchRun = ResearchRun(run_id="0" * 32)
     subject: str = ""
     questions: list[str] = []

@@ -9,13 +9,13 @@ from pydantic import Field, model_validator
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from tutorgraph.sources.terms import terms
 from tutorgraph.state.bounds import MEDIUM, Phrase
 from tutorgraph.state.document import TopicBlock
 from tutorgraph.state.options import ResearchOptions
-from tutorgraph.state.shape import Editable
+from tutorgraph.state.record import Editable
 from tutorgraph.state.spine import Note
-from tutorgraph.text import CJK
+from tutorgraph.text.measures import CJK
+from tutorgraph.text.terms import terms
 
 SECTION_WORDS = {"report": 650, "notes": 260, "comparison": 520, "learning_path": 420}
 DUPLICATE_SCORE = 85
@@ -101,7 +101,7 @@ def refusal(title: str, titles: Sequence[str], cap: int) -> str | None:
 
 
 def enqueue(queue: list[TopicBlock], subtopic: Subtopic, parent: str | None = None) -> TopicBlock:
-    queue.append(TopicBlock(id=f"block_{len(queue) + 1}", parent_block_id=parent, **subtopic.plain()))
+    queue.append(TopicBlock(id=f"block_{len(queue) + 1}", parent_block_id=parent, **subtopic.dump()))
     return queue[-1]
 
 

@@ -4,7 +4,7 @@ import re
 
 from tutorgraph.errors import ServiceError
 from tutorgraph.state.passages import Passage, Source
-from tutorgraph.text import digest
+from tutorgraph.text.identifiers import digest
 from tutorgraph.tools.findings import Findings
 from tutorgraph.tools.sandbox import run_python
 

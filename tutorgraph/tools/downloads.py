@@ -9,8 +9,8 @@ from functools import lru_cache
 from tutorgraph.errors import ServiceError
 from tutorgraph.fetching import fetch
 from tutorgraph.sources.reading import Unreadable, read_bytes, read_markdown
-from tutorgraph.sources.terms import terms
 from tutorgraph.state.passages import Passage, Source
+from tutorgraph.text.terms import terms
 from tutorgraph.tools.findings import Findings
 
 MAX_DOCUMENTS = 5
@@ -22,35 +22,35 @@ WEAKEST = 0.25  # of the best score; below it, a passage shares only a common wo
 
 
 @dataclass(frozen=True)
-class Reading:
+class PageText:
     source: Source
     passages: list[Passage]
     problem: str = ""
 
 
-def download(url: str, *, only: str | None = None) -> Reading:
+def download(url: str, *, only: str | None = None) -> PageText:
     """Raises ServiceError if the document cannot be had, or has not the suffix `only`."""
     return recent_download(url, only, int(time.monotonic() // FRESH_SECONDS))
 
 
 @lru_cache(maxsize=32)  # the topics of one report keep finding the same documents
-def recent_download(url: str, only: str | None, period: int) -> Reading:
+def recent_download(url: str, only: str | None, period: int) -> PageText:
     page = fetch(url, max_bytes=MAX_BYTES, timeout=SECONDS)
     suffix = ".pdf" if page.data.startswith(b"%PDF-") else page.suffix or ".html"
     if only not in (None, suffix):
         raise ServiceError(f"{url} is not a {only} file")
     try:
-        return Reading(*read_bytes(page.data, url, suffix))
+        return PageText(*read_bytes(page.data, url, suffix))
     except Unreadable as error:
         raise ServiceError(f"{url} could not be read: {error}") from None
 
 
-def summary_only(source: Source, summary: str, problem: str = "") -> Reading:
+def summary_only(source: Source, summary: str, problem: str = "") -> PageText:
     passages = [replace(passage, kind="abstract") for passage in read_markdown(summary, source.source)]
-    return Reading(source, passages, problem)
+    return PageText(source, passages, problem)
 
 
-def best_findings(query: str, readings: list[Reading], k: int, problems: list[str]) -> Findings:
+def best_findings(query: str, readings: list[PageText], k: int, problems: list[str]) -> Findings:
     """`readings` are in the service's order, which breaks ties."""
     distinct: dict[str, Passage] = {}
     for reading in readings:
@@ -73,7 +73,7 @@ def best_findings(query: str, readings: list[Reading], k: int, problems: list[st
     return Findings(chosen, used, problems + [reading.problem for reading in readings if reading.problem])
 
 
-def mentions(reading: Reading, query: str) -> bool:
+def mentions(reading: PageText, query: str) -> bool:
     """A consent wall, a login page or an empty shell has none of the query's words."""
     wanted = set(terms(query))
     return any(wanted.intersection(terms(passage.text)) for passage in reading.passages)

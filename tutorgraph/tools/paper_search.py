@@ -9,8 +9,8 @@ from itertools import chain, zip_longest
 
 from tutorgraph.errors import ServiceError
 from tutorgraph.state.passages import Source
-from tutorgraph.text import slug
-from tutorgraph.tools.downloads import MAX_DOCUMENTS, Reading, best_findings, download, mentions, summary_only
+from tutorgraph.text.identifiers import slug
+from tutorgraph.tools.downloads import MAX_DOCUMENTS, PageText, best_findings, download, mentions, summary_only
 from tutorgraph.tools.findings import Findings
 from tutorgraph.tools.services import arxiv, openalex, semantic_scholar
 from tutorgraph.tools.services.hits import Paper
@@ -116,7 +116,7 @@ def flag_retractions(papers: list[Paper]) -> list[str]:
     return []
 
 
-def read_paper(query: str, paper: Paper) -> Reading:
+def read_paper(query: str, paper: Paper) -> PageText:
     source = Source(
         paper.url, paper.title, tuple(paper.authors), paper.year, paper.doi, retracted=bool(paper.retracted)
     )
@@ -129,4 +129,4 @@ def read_paper(query: str, paper: Paper) -> Reading:
     if not mentions(body, query):
         return summary_only(source, paper.summary)
     # Page numbers are those of this PDF, so it is what gets cited.
-    return Reading(replace(source, source=paper.pdf, language=body.source.language), body.passages)
+    return PageText(replace(source, source=paper.pdf, language=body.source.language), body.passages)

@@ -1,6 +1,6 @@
 """The rag tool: search the user's own documents."""
 
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.library import Library
 from tutorgraph.tools.findings import Findings
 
 

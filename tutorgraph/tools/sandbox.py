@@ -15,7 +15,7 @@ from tutorgraph.tools.jail import CORES, Limits, jail_problem, run_jailed
 from tutorgraph.tools.syntax import can_check_syntax, check_syntax
 from tutorgraph.tools.traces import cut
 
-__all__ = ["Outcome", "can_check_syntax", "check_syntax", "run_python", "sandbox_limits"]
+__all__ = ["Execution", "can_check_syntax", "check_syntax", "run_python", "sandbox_limits"]
 
 LIMITS = Limits(seconds=10, memory=2**30, file_size=8 * 2**20)
 SHOWN_BYTES = 10_000
@@ -36,15 +36,15 @@ TOO_LARGE = "The code printed or wrote too much."
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Execution:
     status: Literal["ran", "failed", "not_run"]  # failed: the code is at fault; not_run: the sandbox lacks something
     output: str = ""
     reason: str = ""
 
 
-def run_python(code: str) -> Outcome:
+def run_python(code: str) -> Execution:
     if problem := check_syntax("python", code):
-        return Outcome("failed", reason=problem)
+        return Execution("failed", reason=problem)
     return run_in_monty(code) if why_not_cpython() else run_in_cpython(code)
 
 
@@ -68,22 +68,22 @@ def sandbox_limits() -> str:
     )
 
 
-def run_in_cpython(code: str) -> Outcome:
+def run_in_cpython(code: str) -> Execution:
     ended = run_jailed(code, LIMITS)
     output = shown(ended.output.decode(errors="replace"))
     if ended.code == 0:
-        return Outcome("ran", output)
+        return Execution("ran", output)
     if ended.code is None:
         return too_slow(output)
     if len(ended.output) >= LIMITS.file_size:
-        return Outcome("failed", output, TOO_LARGE)
+        return Execution("failed", output, TOO_LARGE)
     if ended.errors.startswith("bwrap:"):
-        return Outcome("not_run", reason=f"The sandbox could not start ({ended.errors.strip()}).")
+        return Execution("not_run", reason=f"The sandbox could not start ({ended.errors.strip()}).")
     traceback = ended.errors.strip().replace('"/main.py"', '"main.py"')[-3000:]
     return after_error(output, traceback or f"The program ended with status {ended.code}.")
 
 
-def run_in_monty(code: str) -> Outcome:
+def run_in_monty(code: str) -> Execution:
     import pydantic_monty as monty
 
     printed = monty.CollectString(LIMITS.file_size)
@@ -98,11 +98,11 @@ def run_in_monty(code: str) -> Outcome:
         if isinstance(error.exception(), TimeoutError):
             return too_slow(shown(printed.output))
         if beyond_monty(error.exception()):
-            return Outcome("not_run", reason=f"It needs more of Python than the sandbox has ({error}).")
+            return Execution("not_run", reason=f"It needs more of Python than the sandbox has ({error}).")
         return after_error(shown(printed.output), error.display().replace("<python-input-0>", "main.py")[-3000:])
     except (monty.MontyError, OSError) as error:
-        return Outcome("not_run", reason=f"The sandbox could not run it ({error}).")
-    return Outcome("ran", shown(printed.output))
+        return Execution("not_run", reason=f"The sandbox could not run it ({error}).")
+    return Execution("ran", shown(printed.output))
 
 
 def beyond_monty(error: BaseException) -> bool:
@@ -126,16 +126,16 @@ def beyond_monty(error: BaseException) -> bool:
     return bool(found)
 
 
-def after_error(output: str, traceback: str) -> Outcome:
+def after_error(output: str, traceback: str) -> Execution:
     last_line = traceback.rstrip().rpartition("\n")[2]
     for pattern, need in NEEDS.items():
         if found := re.match(pattern, last_line):
-            return Outcome("not_run", reason=f"It needs {found.expand(need)}, which the sandbox does not have.")
-    return Outcome("failed", output, traceback)
+            return Execution("not_run", reason=f"It needs {found.expand(need)}, which the sandbox does not have.")
+    return Execution("failed", output, traceback)
 
 
-def too_slow(output: str) -> Outcome:
-    return Outcome("failed", output, f"The code did not finish within {LIMITS.seconds:g} seconds.")
+def too_slow(output: str) -> Execution:
+    return Execution("failed", output, f"The code did not finish within {LIMITS.seconds:g} seconds.")
 
 
 def shown(output: str) -> str:

@@ -8,8 +8,9 @@ from importlib.util import find_spec
 
 from tutorgraph.errors import ServiceError
 from tutorgraph.home import assets_folder
-from tutorgraph.state.blocks import CITATION_MARK, Animation, Step
-from tutorgraph.text import CJK, CJK_CHARACTER, count_words
+from tutorgraph.state.blocks import Animation, Step
+from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.measures import CJK, CJK_CHARACTER, count_words
 from tutorgraph.tools.jail import Limits, run_jailed
 from tutorgraph.tools.sandbox import why_not_cpython
 

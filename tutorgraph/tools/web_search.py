@@ -11,7 +11,7 @@ from tutorgraph.errors import InputError, ServiceError
 from tutorgraph.fetching import Refused
 from tutorgraph.sources.reading import read_markdown
 from tutorgraph.state.passages import Source
-from tutorgraph.tools.downloads import MAX_DOCUMENTS, Reading, best_findings, download, mentions, summary_only
+from tutorgraph.tools.downloads import MAX_DOCUMENTS, PageText, best_findings, download, mentions, summary_only
 from tutorgraph.tools.findings import Findings
 from tutorgraph.tools.services import brave, duckduckgo, searxng, tavily
 from tutorgraph.tools.services.hits import WebHit
@@ -67,12 +67,12 @@ def is_set_up(service: Service) -> bool:
     return not service.off and bool(service.key if service.key_variable else service.address)
 
 
-def read_page(query: str, url: str, hit: WebHit) -> Reading:
+def read_page(query: str, url: str, hit: WebHit) -> PageText:
     listed = Source(url, hit.title)
     try:
-        page = Reading(listed, read_markdown(hit.content[:MAX_CONTENT], url)) if hit.content else download(url)
+        page = PageText(listed, read_markdown(hit.content[:MAX_CONTENT], url)) if hit.content else download(url)
     except Refused as error:
-        return Reading(listed, [], str(error))
+        return PageText(listed, [], str(error))
     except ServiceError as error:
         return summary_only(listed, hit.summary, f"{error}; only its snippet was read")
     if not mentions(page, query):

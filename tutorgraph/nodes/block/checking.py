@@ -3,14 +3,14 @@
 import asyncio
 
 from tutorgraph.checks.claims import ITEMS, MARK, Claim, claims_of, false_quotation, texts_of
+from tutorgraph.checks.judge import Case, case_for, judge, ruling
 from tutorgraph.checks.prose import form_faults, length_faults
 from tutorgraph.errors import CallFailed
-from tutorgraph.nodes.block.judging import Case, case_for, judge, ruling
-from tutorgraph.nodes.block.material import Material, material_for
-from tutorgraph.nodes.session import Session, slowly, warn
 from tutorgraph.render.formulas import broken_formulas, check_formula
+from tutorgraph.runtime.material import Material, material_for
+from tutorgraph.runtime.session import Session, run_in_pool, warn
 from tutorgraph.state.blocks import Block, Code
-from tutorgraph.state.jobs import BlockState, Fault, Ruling
+from tutorgraph.state.jobs import BlockState, ClaimCheck, Fault
 from tutorgraph.state.threads import Update
 from tutorgraph.tools.sandbox import run_python
 from tutorgraph.tools.syntax import can_check_syntax, check_syntax
@@ -24,7 +24,7 @@ async def check(state: BlockState, session: Session) -> Update:
     assert state.draft
     draft = state.draft.model_copy()
     material = (await material_for(state, session)).only(state.shown)
-    faults, rulings, cases = await slowly(lambda: check_by_code(draft, state, material))
+    faults, rulings, cases = await run_in_pool(lambda: check_by_code(draft, state, material))
     if cases:
         assert session.gateway
         cached = not session.run.judge_model
@@ -36,16 +36,16 @@ async def check(state: BlockState, session: Session) -> Update:
         rulings |= {key_of(case.claim, material): found for case, found in zip(cases, judged, strict=True)}
     faults += claim_faults(draft, rulings, material)
     return {
-        "rulings": {key: found.plain() for key, found in rulings.items()},
-        "faults": [fault.plain() for fault in faults],
+        "rulings": {key: found.dump() for key, found in rulings.items()},
+        "faults": [fault.dump() for fault in faults],
         "checks": state.checks + 1,
-        **({"draft": draft.plain()} if draft.type == "code" else {}),
+        **({"draft": draft.dump()} if draft.type == "code" else {}),
     }
 
 
 def check_by_code(
     draft: Block, state: BlockState, material: Material
-) -> tuple[list[Fault], dict[str, Ruling], list[Case]]:
+) -> tuple[list[Fault], dict[str, ClaimCheck], list[Case]]:
     """The faults and rulings that need no model, and the claims that are left for the judge."""
     faults = run_code(draft) if draft.type == "code" else []
     faults += formula_faults(draft)
@@ -60,7 +60,7 @@ def check_by_code(
     return faults, rulings, cases
 
 
-def claim_faults(draft: Block, rulings: dict[str, Ruling], material: Material) -> list[Fault]:
+def claim_faults(draft: Block, rulings: dict[str, ClaimCheck], material: Material) -> list[Fault]:
     faults = []
     for claim in claims_of(draft):
         found = rulings.get(key_of(claim, material))
@@ -88,7 +88,7 @@ def run_code(draft: Block) -> list[Fault]:
         error = check_syntax(code.language, code.code)
         checked = "Its syntax was checked." if can_check_syntax(code.language) else "Its syntax was not checked."
         code.not_run_because = f"Only Python is run. {checked}"
-    draft.data = code.plain()
+    draft.data = code.dump()
     return [Fault(message=f"The code fails:\n{error}")] if error else []
 
 

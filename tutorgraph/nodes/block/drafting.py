@@ -9,13 +9,14 @@ from tutorgraph.checks.structured import CHECKS
 from tutorgraph.errors import BadReply, CallFailed
 from tutorgraph.extractive.writing import write_block
 from tutorgraph.models.call import Prompt
-from tutorgraph.nodes.block.material import Material, material_for, priority
-from tutorgraph.nodes.session import Session, emit, slowly, warn
-from tutorgraph.state.blocks import CITATION_MARK, PAYLOADS, Block
+from tutorgraph.runtime.material import Material, material_for, priority
+from tutorgraph.runtime.session import Session, emit, run_in_pool, warn
+from tutorgraph.state.blocks import PAYLOADS, Block
 from tutorgraph.state.jobs import BlockState
 from tutorgraph.state.threads import Update
 from tutorgraph.state.topics import SECTION_WORDS
-from tutorgraph.text import count_words
+from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.measures import count_words
 from tutorgraph.tools.sandbox import sandbox_limits
 
 REPORT_PROMPTS = {"introduction_of_report": "write_introduction", "conclusion": "write_conclusion"}
@@ -31,7 +32,7 @@ def extract(state: BlockState, session: Session) -> Update:
     passages = list(session.library.get(state.block.evidence).values())
     written = write_block(state.block, passages, state.plan, state.setting.concepts, state.run.language)
     progress(state, "block_ready")
-    return {"blocks_written": [written.plain()] if written else []}
+    return {"blocks_written": [written.dump()] if written else []}
 
 
 async def draft(state: BlockState, session: Session) -> Update:
@@ -74,7 +75,7 @@ async def ask_for_block(state: BlockState, session: Session, material: Material,
         "earlier": "; ".join(state.earlier),
         "later": "; ".join(state.later),
         "count": block.count,
-        "sandbox": await slowly(sandbox_limits) if block.type == "code" else "",
+        "sandbox": await run_in_pool(sandbox_limits) if block.type == "code" else "",
         "said": state.rework.said,
         "rework": rework,
     }
@@ -95,7 +96,7 @@ async def ask_for_block(state: BlockState, session: Session, material: Material,
     if prompt.words < words * 0.9:
         warn("The model's context is small, so sections are shorter than planned.")
         drafted.words = round(block.words * prompt.words / words)
-    return {"draft": drafted.plain(), "shown": [passage.id for passage in material.passages.values()][: prompt.shown]}
+    return {"draft": drafted.dump(), "shown": [passage.id for passage in material.passages.values()][: prompt.shown]}
 
 
 def clean_prose(text: str, state: BlockState, material: Material) -> str:
@@ -123,7 +124,7 @@ def read_structured(reply: Any, state: BlockState, material: Material) -> Block:
     def tidy(text: str, field: str) -> str:
         return tidy_marks(text, cites=bool(material.passages) and field in CITING_FIELDS).strip() or text[:1]
 
-    data = map_texts(reply.plain(), tidy)
+    data = map_texts(reply.dump(), tidy)
     if block.type in ITEMS:
         items, field = ITEMS[block.type]
         if block.count and not state.rework.instruction:

@@ -7,21 +7,21 @@ from typing import Annotated
 from pydantic import Field
 
 from tutorgraph.nodes.book.proposing import brief_of
-from tutorgraph.nodes.finding import file_outlines, retrieve
-from tutorgraph.nodes.session import Session, emit, phase, warn
 from tutorgraph.prompts.composing import language_name, passage_piece
 from tutorgraph.prompts.loader import load_prompts
+from tutorgraph.runtime.searching import file_outlines, retrieve
+from tutorgraph.runtime.session import Session, emit, phase, warn
 from tutorgraph.state.bounds import FEW, MANY, SHORT, Phrase, counted
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 from tutorgraph.state.threads import BookState, Exploration, Update
 
 
-class Queries(Shape):
+class Queries(Record):
     queries: list[Phrase] = Field(min_length=1)
 
 
-class Survey(Shape):
+class Survey(Record):
     themes: Annotated[list[Annotated[str, SHORT]], FEW]
     concepts: Annotated[list[Annotated[str, SHORT]], MANY]
 
@@ -62,7 +62,7 @@ async def search(state: BookState, session: Session) -> Update:
     if not ids and session.model and state.proposal and state.proposal.files:
         warn("Exploration found no passage, so the book is planned from the proposal and the files' outlines.")
     emit({"event": "exploration_ready", "queries": state.exploration.queries, "passages": len(ids)})
-    return {"exploration": Exploration(queries=state.exploration.queries, passages=ids).plain()}
+    return {"exploration": Exploration(queries=state.exploration.queries, passages=ids).dump()}
 
 
 async def sum_up(state: BookState, session: Session) -> Update:
@@ -73,4 +73,4 @@ async def sum_up(state: BookState, session: Session) -> Update:
     composer = session.composer("sum_up", {"proposal": brief_of(state.proposal)}, 700, evidence)
     fallback = "The book is planned from the proposal and the files' outlines, as exploration failed"
     survey: Survey | None = await session.try_ask(fallback, composer, shape=Survey)
-    return {"exploration": state.exploration.plain() | survey.plain()} if survey else {}
+    return {"exploration": state.exploration.dump() | survey.dump()} if survey else {}

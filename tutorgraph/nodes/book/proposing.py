@@ -8,13 +8,13 @@ from typing import Annotated
 
 from tutorgraph.errors import InputError
 from tutorgraph.extractive.planning import propose as propose_from_sources
-from tutorgraph.nodes.confirming import NEEDS_MODEL, answered, confirm, feedback_of, waiting
-from tutorgraph.nodes.finding import file_outlines, retrieve
-from tutorgraph.nodes.opening import begin_change, begin_run, read_plan, some_of, typed_answer
-from tutorgraph.nodes.session import Session, phase, warn
+from tutorgraph.nodes.ingest import begin_change, begin_run, read_plan, some_of, typed_answer
+from tutorgraph.runtime.confirmations import NEEDS_MODEL, answered, confirm, feedback_of, waiting
+from tutorgraph.runtime.searching import file_outlines, retrieve
+from tutorgraph.runtime.session import Session, phase, warn
 from tutorgraph.state.bounds import MEDIUM, SHORT, Phrase
 from tutorgraph.state.options import BookOptions
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 from tutorgraph.state.spine import MAX_CHAPTERS, Proposal, Spine
 from tutorgraph.state.threads import BookState, Update
 
@@ -22,7 +22,7 @@ CHAPTER_COUNT = re.compile(r"(\d{1,3})\s*(?:chapters?|个?章)", re.IGNORECASE)
 ABOUT_CHAPTERS = re.compile(r"\d|chapter|short|long|章", re.IGNORECASE)
 
 
-class Proposed(Shape):
+class Proposed(Record):
     title: Phrase
     description: Annotated[str, MEDIUM]
     scope: Annotated[str, MEDIUM]
@@ -38,7 +38,7 @@ def begin(state: BookState, session: Session) -> Update:
     update, run = begin_run(state, session, BookOptions, "about")
     environment = session.environment
     if run["spine"] is not None:
-        update["plan"] = read_plan(Spine, run["spine"], "spine", environment).plain()
+        update["plan"] = read_plan(Spine, run["spine"], "spine", environment).dump()
     if not (run["sources"] or run["kb"]):
         if not (run["about"] or update["plan"]):
             raise InputError("Name the files or folders to make the book from, or say what it is about (--about).")
@@ -70,7 +70,7 @@ async def propose(state: BookState, session: Session) -> Update:
         reply.chapters = run.chapters
     reply.chapters = min(max(reply.chapters, 1), MAX_CHAPTERS)
     names = await asyncio.to_thread(lambda: [source.source for source in session.library.sources()])
-    return {"proposal": reply.plain() | {"files": names}, "drafted": True, **waiting(session)}
+    return {"proposal": reply.dump() | {"files": names}, "drafted": True, **waiting(session)}
 
 
 def derive_proposal(state: BookState, session: Session) -> Update:
@@ -85,7 +85,7 @@ def derive_proposal(state: BookState, session: Session) -> Update:
         proposal = Proposal(title=run.about[:120], chapters=run.chapters or 6)
     else:
         raise InputError("The retrievers found nothing on this subject, and with no sources a book needs a model.")
-    return {"proposal": proposal.plain(), **waiting(session)}
+    return {"proposal": proposal.dump(), **waiting(session)}
 
 
 def proposal_from_sources(state: BookState, session: Session, chapters: int | None) -> Proposal:
@@ -101,7 +101,7 @@ def confirm_proposal(state: BookState, session: Session) -> Update:
     summary = [proposal.title, proposal.description, "", *(f"{name}: {fact}" for name, fact in facts.items() if fact)]
     summary.append(f"Files ({len(proposal.files)}): {some_of(proposal.files)}" if proposal.files else "No sources.")
     answer = confirm(
-        state, session, "proposal", [*summary, *(f"Note: {note}" for note in state.warnings[-10:])], proposal.plain()
+        state, session, "proposal", [*summary, *(f"Note: {note}" for note in state.warnings[-10:])], proposal.dump()
     )
     if answer.action != "edit":
         return answered(state, answer)
@@ -113,8 +113,8 @@ def confirm_proposal(state: BookState, session: Session) -> Update:
     edited.files = [name for name in edited.files if name in names] or proposal.files
     # A file struck from the list is kept out of everything that follows, updates included.
     struck = [glob.escape(name) for name in proposal.files if name not in edited.files]
-    run = state.run.plain() | {"exclude": [*state.run.exclude, *struck]}
-    return answered(state, answer) | {"proposal": edited.plain(), "run": run}
+    run = state.run.dump() | {"exclude": [*state.run.exclude, *struck]}
+    return answered(state, answer) | {"proposal": edited.dump(), "run": run}
 
 
 def brief_of(proposal: Proposal | None) -> str:

@@ -11,21 +11,21 @@ from tutorgraph.extractive.places import file_of
 from tutorgraph.extractive.planning import derive_spine as spine_from_sources
 from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.book.proposing import brief_of
-from tutorgraph.nodes.confirming import NEEDS_MODEL, answered, confirm, estimate_for, feedback_of, waiting
-from tutorgraph.nodes.finding import file_outlines
-from tutorgraph.nodes.opening import some_of
-from tutorgraph.nodes.session import Session, emit, phase, warn
+from tutorgraph.nodes.ingest import some_of
 from tutorgraph.nodes.writing import reply
+from tutorgraph.runtime.confirmations import NEEDS_MODEL, answered, confirm, estimate_for, feedback_of, waiting
+from tutorgraph.runtime.searching import file_outlines
+from tutorgraph.runtime.session import Session, emit, phase, warn
 from tutorgraph.state.bounds import FEW, MEDIUM, SHORT, Phrase, counted
+from tutorgraph.state.record import Record
 from tutorgraph.state.repair import broken_prerequisites, mend_concepts, sort_chapters
-from tutorgraph.state.shape import Shape
 from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Concept, ConceptGraph, Prerequisite, Spine
 from tutorgraph.state.templates import TEMPLATES
 from tutorgraph.state.threads import BookState, Update
-from tutorgraph.text import slug
+from tutorgraph.text.identifiers import slug
 
 
-class DraftChapter(Shape):
+class DraftChapter(Record):
     title: Phrase
     summary: Annotated[str, MEDIUM]
     objectives: Annotated[list[Annotated[str, SHORT]], FEW]
@@ -34,13 +34,13 @@ class DraftChapter(Shape):
     files: Annotated[list[int], Field(json_schema_extra={"maxItems": 50})] = []
 
 
-class DraftEdge(Shape):
+class DraftEdge(Record):
     before: Phrase
     after: Phrase
     rationale: Annotated[str, SHORT] = ""
 
 
-class Draft(Shape):
+class DraftSpine(Record):
     """Concepts go by their labels and files by their numbers: fewer tokens, and fewer ways to be inconsistent."""
 
     chapters: list[DraftChapter] = Field(min_length=1, max_length=MAX_CHAPTERS)
@@ -48,12 +48,12 @@ class Draft(Shape):
     notation: Annotated[str, MEDIUM] = ""
 
 
-class Review(Shape):
+class Review(Record):
     verdict: Annotated[str, SHORT]
     issues: Annotated[list[Annotated[str, MEDIUM]], FEW] = []
 
 
-def from_draft(draft: Draft, title: str, names: list[str]) -> Spine:
+def from_draft(draft: DraftSpine, title: str, names: list[str]) -> Spine:
     labels = [label for chapter in draft.chapters for label in chapter.covers]
     labels += [label for edge in draft.edges for label in (edge.before, edge.after)]
     concepts: dict[str, Concept] = {}
@@ -62,13 +62,13 @@ def from_draft(draft: Draft, title: str, names: list[str]) -> Spine:
         concepts.setdefault(name, Concept(id=name, label=label))
     chapters = [
         ChapterPlan.model_validate(
-            chapter.plain()
+            chapter.dump()
             | {"content_type": kind if (kind := chapter.content_type.strip().lower()) in TEMPLATES else "theory"}
             | {"sources": [names[number - 1] for number in chapter.files if 1 <= number <= len(names)]}
         )
         for chapter in draft.chapters
     ]
-    edges = [Prerequisite(**edge.plain()) for edge in draft.edges]
+    edges = [Prerequisite(**edge.dump()) for edge in draft.edges]
     graph = ConceptGraph(nodes=list(concepts.values()), edges=edges, notation=draft.notation)
     return Spine(title=title, chapters=chapters, concept_graph=graph)
 
@@ -83,7 +83,7 @@ def as_draft(spine: Spine, names: list[str]) -> str:
         for chapter in spine.chapters
     ]
     edges = [
-        edge.plain() | {"before": labels.get(edge.before, edge.before), "after": labels.get(edge.after, edge.after)}
+        edge.dump() | {"before": labels.get(edge.before, edge.before), "after": labels.get(edge.after, edge.after)}
         for edge in spine.concept_graph.edges
     ]
     return json.dumps({"chapters": chapters, "edges": edges}, ensure_ascii=False, separators=(",", ":"))
@@ -109,7 +109,7 @@ async def ask_for_spine(state: BookState, session: Session, count: int | None, f
     title = state.plan.title if state.plan else state.proposal.title
     values, names = await planning_values(state, session)
 
-    def read(draft: Draft, _: Prompt) -> Spine:
+    def read(draft: DraftSpine, _: Prompt) -> Spine:
         if count and len(draft.chapters) != count:
             raise BadReply(f"It has {len(draft.chapters)} chapters. Give exactly {count}.")
         if len({chapter.title.casefold() for chapter in draft.chapters}) < len(draft.chapters):
@@ -118,7 +118,7 @@ async def ask_for_spine(state: BookState, session: Session, count: int | None, f
 
     cap = 1000 + 350 * (count or len(state.plan.chapters if state.plan else []) + 4)
     composer = session.composer("draft_spine", values | {"count": count}, cap, await file_outlines(session))
-    shape = counted(counted(Draft, "chapters", count, count), "edges", 0, 4 * count) if count else Draft
+    shape = counted(counted(DraftSpine, "chapters", count, count), "edges", 0, 4 * count) if count else DraftSpine
     return await session.try_ask(fallback, composer, read, shape=shape)
 
 
@@ -129,7 +129,7 @@ async def draft_spine(state: BookState, session: Session) -> Update:
         return {}
     spine = await ask_for_spine(state, session, state.proposal.chapters, "The spine is derived from the sources")
     emit({"event": "spine_round", "round": 1, "step": "draft", "issues": []})
-    return {"plan": spine.plain(), "round": 1} if spine else {}
+    return {"plan": spine.dump(), "round": 1} if spine else {}
 
 
 def derive_spine(state: BookState, session: Session) -> Update:
@@ -142,7 +142,7 @@ def derive_spine(state: BookState, session: Session) -> Update:
     if len(spine.chapters) != proposal.chapters:
         warn(f"The sources give {len(spine.chapters)} chapters, not the {proposal.chapters} asked for.")
     emit({"event": "spine_round", "round": 1, "step": "draft", "issues": []})
-    return {"plan": spine.plain() | {"title": proposal.title}}
+    return {"plan": spine.dump() | {"title": proposal.title}}
 
 
 async def critique(state: BookState, session: Session) -> Update:
@@ -167,14 +167,14 @@ async def revise_spine(state: BookState, session: Session) -> Update:
     spine = await ask_for_spine(state, session, count, "The spine stays as it was, since its revision failed")
     emit({"event": "spine_round", "round": state.round + 1, "step": "revise", "issues": state.issues})
     rounds = state.round + 1 if spine and not by_user else state.run.max_rounds
-    return {"plan": (spine or state.plan).plain(), "round": rounds, "issues": []}
+    return {"plan": (spine or state.plan).dump(), "round": rounds, "issues": []}
 
 
 def repair(state: BookState, session: Session) -> Update:
     assert state.plan
     spine = state.plan.model_copy(deep=True)
     repairs = mend_concepts(spine) + sort_chapters(spine)
-    return {"plan": spine.plain(), "summary": [str(change) for change in repairs], **waiting(session)}
+    return {"plan": spine.dump(), "summary": [str(change) for change in repairs], **waiting(session)}
 
 
 def confirm_spine(state: BookState, session: Session) -> Update:
@@ -195,11 +195,11 @@ def confirm_spine(state: BookState, session: Session) -> Update:
         "repairs": state.summary,
         "warnings": state.warnings,
         "unused_files": unused,
-        "estimate": expected.plain(),
+        "estimate": expected.dump(),
     }
     value = spine.model_dump(mode="json", exclude={"chapters": {"__all__": {"id"}}})
     answer = confirm(state, session, "spine", [*summary, str(expected)], value, **details)
-    edit = {"plan": edited(spine, answer.value).plain()} if answer.action == "edit" else {}
+    edit = {"plan": edited(spine, answer.value).dump()} if answer.action == "edit" else {}
     return answered(state, answer) | edit
 
 

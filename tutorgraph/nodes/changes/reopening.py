@@ -3,19 +3,20 @@
 import re
 
 from tutorgraph.errors import InputError
-from tutorgraph.nodes.publishing import departed
-from tutorgraph.nodes.session import Session
 from tutorgraph.nodes.writing import delivered
-from tutorgraph.state.blocks import CITATION_MARK, PROSE, Block
+from tutorgraph.runtime.publishing import departed
+from tutorgraph.runtime.session import Session
+from tutorgraph.state.blocks import PROSE, Block
 from tutorgraph.state.changes import check_change
 from tutorgraph.state.document import Book, Document, Report, load_document
 from tutorgraph.state.jobs import Rework
-from tutorgraph.state.shape import Json
-from tutorgraph.state.threads import Thread, Update
-from tutorgraph.text import count_words
+from tutorgraph.state.record import Json
+from tutorgraph.state.threads import ThreadState, Update
+from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.measures import count_words
 
 
-def finished_document(state: Thread) -> Book | Report:
+def finished_document(state: ThreadState) -> Book | Report:
     assert state.result
     return load_document(state.result)
 
@@ -26,17 +27,17 @@ def reopened(block: Block, document: Document, **why: object) -> Rework:
     return Rework.model_validate({"citations": [found for found in document.citations if found.id in marks], **why})
 
 
-def reopen_gaps(state: Thread, session: Session) -> Update:
+def reopen_gaps(state: ThreadState, session: Session) -> Update:
     document = finished_document(state)
     gaps = [block for block in document.blocks() if block.status == "failed"]
-    reworks = {block.id: reopened(block, document, attempt=state.changes).plain() for block in gaps}
+    reworks = {block.id: reopened(block, document, attempt=state.changes).dump() for block in gaps}
     for block in document.blocks():
         if (owed := state.reworks.get(block.id)) and owed.instruction:
             reworks[block.id] = instructed(block, document, owed.instruction, attempt=state.changes)
-    return {"work": document.plain(), "reworks": reworks}
+    return {"work": document.dump(), "reworks": reworks}
 
 
-def reopen_part(state: Thread, session: Session) -> Update:
+def reopen_part(state: ThreadState, session: Session) -> Update:
     assert state.task
     document, change, reworks = finished_document(state), state.task, {}
     gone = departed(document, session.library)
@@ -47,13 +48,13 @@ def reopen_part(state: Thread, session: Session) -> Update:
         if any(citation.passage in gone and citation.id in block.marks() for citation in document.citations):
             raise InputError(f"'{block.title or block.type}' cites text that has left the sources. Run `update` first.")
         reworks[block.id] = instructed(block, document, change.instruction)
-    return {"work": document.plain(), "reworks": reworks}
+    return {"work": document.dump(), "reworks": reworks}
 
 
 def instructed(block: Block, document: Document, instruction: str, attempt: int = 0) -> Json:
     if block.origin != "model":  # a model now writes what was quoted or typed, at the same length
         block.origin, block.words = "model", min(count_words(block.markdown), 2500) if block.type in PROSE else 0
-    return reopened(block, document, instruction=instruction, attempt=attempt).plain()
+    return reopened(block, document, instruction=instruction, attempt=attempt).dump()
 
 
 def put_own_text(block: Block, text: str, document: Document) -> None:
@@ -72,7 +73,7 @@ def put_own_text(block: Block, text: str, document: Document) -> None:
     block.data, block.origin, block.status, block.problem = None, "user", "ready", ""
 
 
-def restore(state: Thread, session: Session) -> Update:
+def restore(state: ThreadState, session: Session) -> Update:
     """The two versions change places, so that a second restore undoes the first."""
     assert state.earlier
     document = load_document(state.earlier["document"])

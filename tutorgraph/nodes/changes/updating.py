@@ -8,27 +8,27 @@ from tutorgraph.extractive.definitions import definitions, strongest
 from tutorgraph.extractive.headings import tidy
 from tutorgraph.extractive.paragraphs import plain
 from tutorgraph.extractive.similarity import key_of
-from tutorgraph.nodes.changes.differences import differences
-from tutorgraph.nodes.changes.placing import Placing
 from tutorgraph.nodes.changes.reopening import finished_document
-from tutorgraph.nodes.confirming import confirm, estimate_for, waiting
-from tutorgraph.nodes.publishing import departed
-from tutorgraph.nodes.session import Session, phase, warn
 from tutorgraph.nodes.writing import snapshot, with_overview, working_document
-from tutorgraph.sources.library import Library
+from tutorgraph.retrieval.library import Library
+from tutorgraph.runtime.confirmations import confirm, estimate_for, waiting
+from tutorgraph.runtime.publishing import departed
+from tutorgraph.runtime.session import Session, phase, warn
 from tutorgraph.state.blocks import FRAMING
 from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Report
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.repair import broken_prerequisites, mend_concepts
 from tutorgraph.state.spine import Spine
-from tutorgraph.state.threads import Thread, Update
+from tutorgraph.state.threads import ThreadState, Update
+from tutorgraph.updates.differences import differences
+from tutorgraph.updates.placement import Placing
 
 PLAN_FIELDS = {"id", "title", "summary", "objectives", "content_type", "covers", "sources"}
 MENDED_SHARE = 0.2  # of a section's words, when it is mended by the paragraph
 
 
-def compare(state: Thread, session: Session) -> Update:
+def compare(state: ThreadState, session: Session) -> Update:
     phase("compare")
     document, library = finished_document(state), session.library
     found = differences(state.known, snapshot(library))
@@ -60,8 +60,8 @@ def compare(state: Thread, session: Session) -> Update:
         keep_ledes_current(document, library, quoted)
     notes = [*found.notes, "", *(placing.notes or ["No block needs writing again."]), *placing.warnings]
     return {
-        "work": document.plain(),
-        "reworks": {name: rework.plain() for name, rework in placing.reworks.items()},
+        "work": document.dump(),
+        "reworks": {name: rework.dump() for name, rework in placing.reworks.items()},
         "pools": placing.pools,
         "summary": notes if found.notes else ["The sources are unchanged. You can still edit the plan."],
         **waiting(session),
@@ -104,7 +104,7 @@ def keep_ledes_current(book: Book, library: Library, quoted: list[Passage]) -> N
                 chapter.summary = ""
 
 
-def confirm_update(state: Thread, session: Session) -> Update:
+def confirm_update(state: ThreadState, session: Session) -> Update:
     document = working_document(state)
     chapters = body(document)
     blocks = [
@@ -115,7 +115,7 @@ def confirm_update(state: Thread, session: Session) -> Update:
         block.words = round(block.words * MENDED_SHARE)
     expected = estimate_for([chapter for chapter in chapters if not chapter.blocks and document.model], blocks, session)
     plan = {"title": document.title, "chapters": [c.model_dump(mode="json", include=PLAN_FIELDS) for c in chapters]}
-    details = {"estimate": expected.plain(), "blocks": [b.id for b in document.blocks() if b.status == "pending"]}
+    details = {"estimate": expected.dump(), "blocks": [b.id for b in document.blocks() if b.status == "pending"]}
     answer = confirm(state, session, "update", [*state.summary, "", str(expected)], plan, **details)
     if answer.action == "feedback":
         warn("An update's plan takes edits, not feedback. Use `revise` to give an instruction.")
@@ -125,7 +125,7 @@ def confirm_update(state: Thread, session: Session) -> Update:
     if isinstance(document, Book) and body(document):
         keep_concepts_covered(document)
         with_overview(document)
-    return {"answer": answer.action, "status": "running", "work": document.plain()}
+    return {"answer": answer.action, "status": "running", "work": document.dump()}
 
 
 def edit_plan(document: Book | Report, value: Any) -> None:

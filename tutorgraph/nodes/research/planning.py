@@ -8,15 +8,15 @@ from pydantic import Field
 from tutorgraph.errors import BadReply, InputError
 from tutorgraph.extractive.subtopics import subtopics
 from tutorgraph.models.call import Prompt
-from tutorgraph.nodes.confirming import NEEDS_MODEL, answered, confirm, feedback_of, waiting
-from tutorgraph.nodes.finding import file_outlines
-from tutorgraph.nodes.opening import begin_change, begin_run, read_plan, typed_answer
-from tutorgraph.nodes.research.calling import call_tool, search_tools
-from tutorgraph.nodes.session import Session, phase, warn
+from tutorgraph.nodes.ingest import begin_change, begin_run, read_plan, typed_answer
+from tutorgraph.runtime.confirmations import NEEDS_MODEL, answered, confirm, feedback_of, waiting
+from tutorgraph.runtime.searching import file_outlines
+from tutorgraph.runtime.session import Session, phase, warn
+from tutorgraph.runtime.tool_calls import call_tool, search_tools
 from tutorgraph.state.bounds import FEW, MEDIUM, Line, Phrase, counted
 from tutorgraph.state.document import TopicBlock
 from tutorgraph.state.options import ResearchOptions
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 from tutorgraph.state.threads import ResearchState, Update
 from tutorgraph.state.topics import Outline, Subtopic, enqueue, preset, same_topic
 
@@ -24,12 +24,12 @@ MAX_ROUNDS = MAX_QUESTIONS = 3
 SURVEY_PASSAGES = 24
 
 
-class Rephrased(Shape):
+class Rephrased(Record):
     topic: Line
     questions: Annotated[list[Annotated[str, MEDIUM]], FEW] = []
 
 
-class Decomposed(Shape):
+class Decomposed(Record):
     title: Phrase
     subtopics: list[Subtopic] = Field(min_length=1)
 
@@ -44,7 +44,7 @@ def begin(state: ResearchState, session: Session) -> Update:
         raise InputError("The question is empty. Say what to find out.")
     given = run["confirmed_outline"] if run["outline"] is None else run["outline"]
     if given is not None:
-        update["plan"] = read_plan(Outline, given, "outline", session.environment).plain()
+        update["plan"] = read_plan(Outline, given, "outline", session.environment).dump()
     tools, has_own = list(run["tools"]), run["sources"] or run["kb"] or session.environment.retrievers
     if "rag" in tools and not has_own:
         raise InputError("The rag tool searches your own documents. Name them with --source or --kb.")
@@ -110,7 +110,7 @@ async def decompose(state: ResearchState, session: Session) -> Update:
     shape = counted(Decomposed, "subtopics", 1, 24 if state.feedback else count)
     fallback = "The outline is unchanged" if state.plan else "The outline is derived from what a search finds"
     outline = await session.try_ask(fallback, composer, read, shape=shape) or state.plan
-    return {"drafted": outline is not None, "plan": outline and outline.plain(), **waiting(session)}
+    return {"drafted": outline is not None, "plan": outline and outline.dump(), **waiting(session)}
 
 
 async def derive_outline(state: ResearchState, session: Session) -> Update:
@@ -122,7 +122,7 @@ async def derive_outline(state: ResearchState, session: Session) -> Update:
     passages = [passage for findings, _ in await asyncio.gather(*searches) for passage in findings.passages]
     found = await asyncio.to_thread(subtopics, run.question, passages, preset(run).subtopics) if passages else []
     items = [Subtopic(title=title, overview=overview) for title, overview in found] or [Subtopic(title=run.question)]
-    return {"plan": Outline(subtopics=items).plain(), **waiting(session)}
+    return {"plan": Outline(subtopics=items).dump(), **waiting(session)}
 
 
 def confirm_outline(state: ResearchState, session: Session) -> Update:
@@ -131,11 +131,11 @@ def confirm_outline(state: ResearchState, session: Session) -> Update:
     summary = [state.plan.title or state.subject, ""]
     summary += [f"{number}. {item.title}\n   {item.overview}".strip() for number, item in enumerate(items, 1)]
     summary += ["", f"Tools: {', '.join(state.run.tools)}", *(f"Note: {note}" for note in state.warnings[-10:])]
-    answer = confirm(state, session, "outline", summary, [item.plain() for item in items])
+    answer = confirm(state, session, "outline", summary, [item.dump() for item in items])
     if answer.action != "edit":
         return answered(state, answer)
     edited = Outline.model_validate(answer.value)
-    return answered(state, answer) | {"plan": edited.plain() | {"title": edited.title or state.plan.title}}
+    return answered(state, answer) | {"plan": edited.dump() | {"title": edited.title or state.plan.title}}
 
 
 def queue_topics(state: ResearchState, session: Session) -> Update:
@@ -145,4 +145,4 @@ def queue_topics(state: ResearchState, session: Session) -> Update:
     queue: list[TopicBlock] = []
     for item in state.plan.subtopics:
         enqueue(queue, item)
-    return {"queue": [topic.plain() for topic in queue]}
+    return {"queue": [topic.dump() for topic in queue]}

@@ -2,8 +2,8 @@
 
 from langgraph.types import Send
 
-from tutorgraph.nodes.session import Session, emit, warn
 from tutorgraph.nodes.writing import working_document
+from tutorgraph.runtime.session import Session, emit, warn
 from tutorgraph.state.document import Report
 from tutorgraph.state.threads import ResearchState, TopicJob, Update, replace_with
 from tutorgraph.state.topics import Subtopic, enqueue, preset, refusal
@@ -18,7 +18,7 @@ def requeue(state: ResearchState, session: Session) -> Update:
             topic.status, topic.problem, report.notices = "pending", "", []
     for chapter in (chapter for chapter in report.chapters if not chapter.blocks):
         chapter.id = enqueue(report.topics, Subtopic(title=chapter.title, overview=chapter.summary)).id
-    return {"queue": [topic.plain() for topic in report.topics], "work": report.plain(), "researched": {}}
+    return {"queue": [topic.dump() for topic in report.topics], "work": report.dump(), "researched": {}}
 
 
 async def next_wave(state: ResearchState, session: Session) -> Update:
@@ -39,8 +39,8 @@ async def next_wave(state: ResearchState, session: Session) -> Update:
                 )
     for topic in [topic for topic in queue if topic.status == "pending"][: limits.parallel]:
         topic.status = "researching"
-    researched = {name: result.plain() for name, result in (state.researched | results).items()}
-    return {"queue": [topic.plain() for topic in queue], "researched": researched, "wave": replace_with([])}
+    researched = {name: result.dump() for name, result in (state.researched | results).items()}
+    return {"queue": [topic.dump() for topic in queue], "researched": researched, "wave": replace_with([])}
 
 
 def each_topic(state: ResearchState) -> list[Send] | str:
@@ -51,4 +51,4 @@ def each_topic(state: ResearchState) -> list[Send] | str:
         if topic.status == "researching"
     ]
     has_evidence = any(topic.status == "completed" for topic in state.queue)
-    return [Send("topic", job.plain()) for job in jobs] or ("queue empty" if has_evidence else "no evidence")
+    return [Send("topic", job.dump()) for job in jobs] or ("queue empty" if has_evidence else "no evidence")

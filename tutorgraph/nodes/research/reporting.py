@@ -8,19 +8,21 @@ from langgraph.types import Send
 
 from tutorgraph.checks.repetition import fail
 from tutorgraph.extractive.headings import tidy
-from tutorgraph.nodes.dealing import hand_back, take_turns
-from tutorgraph.nodes.publishing import output_folder, write_out
-from tutorgraph.nodes.session import Session, phase
 from tutorgraph.nodes.writing import begin_writing, chapter_jobs, gathered, model_label, reply, working_document
 from tutorgraph.prompts.composing import as_material
 from tutorgraph.render.labels import label
-from tutorgraph.state.blocks import CITATION_MARK, FRAMING, Block
+from tutorgraph.retrieval.allocation import hand_back, take_turns
+from tutorgraph.runtime.publishing import output_folder, write_out
+from tutorgraph.runtime.session import Session, phase
+from tutorgraph.state.blocks import FRAMING, Block
 from tutorgraph.state.document import Chapter, Report, TopicBlock
 from tutorgraph.state.jobs import Rework
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.threads import ResearchState, Update
 from tutorgraph.state.topics import SECTION_WORDS, evidence_label
-from tutorgraph.text import count_words, digest
+from tutorgraph.text.identifiers import digest
+from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.measures import count_words
 
 FRAME_WORDS = 250
 FRAME_PASSAGES = 8
@@ -47,7 +49,7 @@ def no_evidence(state: ResearchState, session: Session) -> Update:
     report.status = "failed"
     causes = dict.fromkeys(topic.problem for topic in report.topics if topic.problem != "No evidence was found.")
     error = " ".join(["No evidence was found, so there is no report.", *causes])
-    outcome = {"status": "failed", "error": error, "report": report.plain(), "block_count": report.block_count}
+    outcome = {"status": "failed", "error": error, "report": report.dump(), "block_count": report.block_count}
     return outcome | {"work": None, "researched": {}, **reply(state, error)}
 
 
@@ -197,8 +199,8 @@ def conclude(state: ResearchState, session: Session) -> Update:
         new if new.id == "conclusion" else old for old, new in zip(work.chapters, report.chapters, strict=True)
     ]
     assert isinstance(work, Report)
-    reworked = {name: rework.plain() for name, rework in reworks.items()}
-    return {"work": work.plain(), "reworks": reworked, "labels": labelled(work, state)}
+    reworked = {name: rework.dump() for name, rework in reworks.items()}
+    return {"work": work.dump(), "reworks": reworked, "labels": labelled(work, state)}
 
 
 def the_conclusion(state: ResearchState) -> list[Send] | str:

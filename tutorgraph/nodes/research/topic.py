@@ -8,17 +8,17 @@ from typing import Annotated
 
 from tutorgraph.errors import BadReply, CallFailed
 from tutorgraph.models.call import Prompt
-from tutorgraph.nodes.research.calling import call_tool, search_tools
-from tutorgraph.nodes.session import Session, emit, slowly
 from tutorgraph.prompts.composing import Composer, Piece, as_material, language_name, passage_piece
-from tutorgraph.sources.terms import terms
+from tutorgraph.runtime.session import Session, emit, run_in_pool
+from tutorgraph.runtime.tool_calls import call_tool, search_tools
 from tutorgraph.state.bounds import MANY, MEDIUM, SHORT
 from tutorgraph.state.document import ToolTrace, TopicBlock
 from tutorgraph.state.events import ToolCalled
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.shape import Shape
+from tutorgraph.state.record import Record
 from tutorgraph.state.threads import Researched, ToolCall, TopicState, Turn, Update
 from tutorgraph.state.topics import evidence_label, preset, refusal
+from tutorgraph.text.terms import terms
 from tutorgraph.tools.sandbox import sandbox_limits
 from tutorgraph.tools.traces import cut
 
@@ -27,7 +27,7 @@ PASSAGES_PER_CALL = 5
 PASSAGES_WITHOUT_MODEL = 15  # for the one search that each tool then gets
 
 
-class Closing(Shape):
+class Closing(Record):
     thought: Annotated[str, MEDIUM]
     discard: Annotated[list[Annotated[str, SHORT]], MANY] = []
 
@@ -41,7 +41,7 @@ async def turn_prompt(name: str, state: TopicState, session: Session) -> Compose
     run, evidence = state.run, so_far(state).evidence
     passages = await session.passages(evidence)
     language = await asyncio.to_thread(session.source_language)
-    sandbox = await slowly(sandbox_limits) if "code_execution" in run.tools else ""
+    sandbox = await run_in_pool(sandbox_limits) if "code_execution" in run.tools else ""
     needs_translating = "rag" in run.tools and language and language != run.language[:2]
     values = {
         "tools": "\n".join(f"- {session.phrase(f'tool_{tool}', sandbox=sandbox or ' ')}" for tool in run.tools),
@@ -70,7 +70,7 @@ async def think(state: TopicState, session: Session) -> Update:
     query = f"{state.topic.title} {state.subject}"[:380]
     plain_searches = [ToolCall(tool=tool, query=query) for tool in search_tools(state.run.tools)]
     if session.model is None:
-        return {"turn": Turn(calls=plain_searches, finish=True).plain(), "turns": 1}
+        return {"turn": Turn(calls=plain_searches, finish=True).dump(), "turns": 1}
 
     def read(turn: Turn, _: Prompt) -> Turn:
         calls = dict.fromkeys((call.tool.strip(), call.query.strip()) for call in turn.calls if call.query.strip())
@@ -88,7 +88,7 @@ async def think(state: TopicState, session: Session) -> Update:
         )
     except CallFailed as failure:
         return {"problem": str(failure)}
-    return {"turn": turn.plain(), "turns": state.turns + 1}
+    return {"turn": turn.dump(), "turns": state.turns + 1}
 
 
 async def use_tools(state: TopicState, session: Session) -> Update:
@@ -108,7 +108,7 @@ async def use_tools(state: TopicState, session: Session) -> Update:
         log += [as_material(f"{call.tool}({call.query[:300]!r}) {outcome}"), *(passage.id for passage in new)]
         tool, query, topic = call.tool, call.query, state.topic.id
         emit(ToolCalled(event="tool_call", topic=topic, tool=tool, query=query, passages=len(new), error=error))
-    return {"found": found.plain(), "log": log}
+    return {"found": found.dump(), "log": log}
 
 
 def trace_of(state: TopicState, call: ToolCall, passages: list[Passage], found: Researched, error: str) -> ToolTrace:
@@ -116,7 +116,7 @@ def trace_of(state: TopicState, call: ToolCall, passages: list[Passage], found: 
     result, truncated = cut(json.dumps(items, ensure_ascii=False))
     labels = [found.evidence[passage.id] for passage in passages]
     facts = {"result": result, "truncated": truncated, "citation_ids": labels, "error": error}
-    return ToolTrace.model_validate({"block_id": state.topic.id, **call.plain(), **facts})
+    return ToolTrace.model_validate({"block_id": state.topic.id, **call.dump(), **facts})
 
 
 async def append(state: TopicState, session: Session) -> Update:
@@ -130,7 +130,7 @@ async def append(state: TopicState, session: Session) -> Update:
             queued.append(item.title)
             found.appended.append(item)
         log.append(as_material(f"append({item.title!r}) {f'was refused: {reason}' if reason else 'was accepted'}."))
-    return {"found": found.plain(), "log": log, "queued": queued}
+    return {"found": found.dump(), "log": log, "queued": queued}
 
 
 async def closing_turn(state: TopicState, session: Session) -> Update:
@@ -140,7 +140,7 @@ async def closing_turn(state: TopicState, session: Session) -> Update:
         )
     except CallFailed as failure:
         return {"problem": str(failure)}
-    return {"turn": Turn(thought=closing.thought, discard=closing.discard, finish=True).plain()}
+    return {"turn": Turn(thought=closing.thought, discard=closing.discard, finish=True).dump()}
 
 
 def mentions(topic: TopicBlock, passages: Iterable[Passage]) -> bool:
@@ -166,4 +166,4 @@ async def finish_topic(state: TopicState, session: Session) -> Update:
     emit(
         {"event": "topic_failed" if problem else "topic_completed", "topic": state.topic.id, "title": state.topic.title}
     )
-    return {"wave": [found.plain()]}
+    return {"wave": [found.dump()]}

@@ -18,11 +18,11 @@ from tutorgraph.render.exports.gfm import WEB_ADDRESS
 from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.tree import printable
 from tutorgraph.render.overview import OVERVIEW
-from tutorgraph.render.parsing import parser
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.still import answer_key, paragraphs, payload
-from tutorgraph.state.blocks import CITATION_MARK, Block, Cards, Quiz
-from tutorgraph.text import digest
+from tutorgraph.state.blocks import Block, Cards, Quiz
+from tutorgraph.text.identifiers import digest
+from tutorgraph.text.markdown import CITATION_MARK, parser
 
 NOTE_TYPE = 1_739_204_581  # with the fields below, fixed for good: Anki updates only notes whose type is unchanged
 FIELDS = [{"name": "Front"}, {"name": "Back"}, {"name": "Sources"}]

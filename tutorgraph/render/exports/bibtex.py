@@ -11,7 +11,7 @@ from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.tree import printable
 from tutorgraph.render.still import one_line
 from tutorgraph.state.passages import Source
-from tutorgraph.text import digest
+from tutorgraph.text.identifiers import digest
 
 # Braces are spelled out, because BibTeX counts them even after a backslash.
 SPELLED = {"\\": "backslash", "{": "braceleft", "}": "braceright", "~": "asciitilde", "^": "asciicircum"}

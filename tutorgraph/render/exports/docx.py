@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.pandoc import convert, pandoc, prepare
-from tutorgraph.render.exports.tree import Tree, div, node, text
+from tutorgraph.render.exports.tree import PandocTree, div, node, text
 from tutorgraph.render.exports.typesetter import LAYOUT
 from tutorgraph.state.document import Book, Report
 
@@ -30,7 +30,7 @@ A4 = """<w:sectPr><w:footerReference w:type="default" r:id="rId900"/><w:pgSz w:w
 
 def docx(manuscript: Manuscript, scratch: Path) -> bytes:
     document = manuscript.document
-    tree = Tree(manuscript, with_quotes=isinstance(document, Report))
+    tree = PandocTree(manuscript, with_quotes=isinstance(document, Report))
     prepare(tree, scratch)
     # Links, because a contents field stays empty until Word is allowed to update it.
     contents = [div("box-title", [node("Para", [text(manuscript.label("contents"))])]), div("contents", tree.contents)]

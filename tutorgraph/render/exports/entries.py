@@ -4,7 +4,7 @@ from tutorgraph.render.exports.gfm import WEB_ADDRESS, escape, link
 from tutorgraph.render.references import Reference
 from tutorgraph.render.still import one_line
 from tutorgraph.state.passages import Source
-from tutorgraph.text import sentence_spans
+from tutorgraph.text.sentences import sentence_spans
 
 MAX_AUTHORS = 3
 QUOTE_LENGTH = 300

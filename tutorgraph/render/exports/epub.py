@@ -5,13 +5,13 @@ from pathlib import Path
 
 from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.pandoc import convert, prepare
-from tutorgraph.render.exports.tree import Tree, attributes, node, text
+from tutorgraph.render.exports.tree import PandocTree, attributes, node, text
 from tutorgraph.render.exports.typesetter import LAYOUT
 from tutorgraph.render.plain import plain_text
 
 
 def epub(manuscript: Manuscript, scratch: Path) -> bytes:
-    tree = Tree(manuscript, with_quotes=True, plain_headings=True)  # an e-reader's contents hold text only
+    tree = PandocTree(manuscript, with_quotes=True, plain_headings=True)  # an e-reader's contents hold text only
     prepare(tree, scratch)
     document = manuscript.document
     meta = {

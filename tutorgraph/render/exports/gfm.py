@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from tutorgraph.render.parsing import parser
 from tutorgraph.render.still import fenced, list_item, one_line, paragraphs
+from tutorgraph.text.markdown import parser
 
 MARK = "\0"  # stands on both sides of a citation id; the parser lets no NUL through
 WEB_ADDRESS = re.compile(r"(https?://[\w.-]+(:\d+)?([/?][^\s#]*)?(#[^\s#]*)?|mailto:[^\s#]+)", re.IGNORECASE)

@@ -11,12 +11,12 @@ from tutorgraph.render.exports.pictures import Picture, drawings
 from tutorgraph.render.labels import label
 from tutorgraph.render.notices import audit, gap_name, notices
 from tutorgraph.render.overview import OVERVIEW
-from tutorgraph.render.parsing import parser
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.references import Reference, References
 from tutorgraph.render.still import answers_markdown, bullets, figure_content, payload, still_markdown
-from tutorgraph.state.blocks import CITATION_MARK, Block, Figure
+from tutorgraph.state.blocks import Block, Figure
 from tutorgraph.state.document import Book, Chapter, Report
+from tutorgraph.text.markdown import CITATION_MARK, parser
 
 CALLOUT_ROLES = ("key_idea", "insight", "connection", "common_pitfall")
 NUMBERED = ("quiz", "interactive", "figure")

@@ -7,9 +7,9 @@ from pathlib import Path
 import pypandoc  # type: ignore[import-untyped]
 
 from tutorgraph.errors import InputError, RunFailed
-from tutorgraph.render.exports.tree import Tree, attributes, mathml_of, node
+from tutorgraph.render.exports.tree import PandocTree, attributes, mathml_of, node
 from tutorgraph.render.exports.typesetter import Typesetter
-from tutorgraph.state.shape import Json
+from tutorgraph.state.record import Json
 
 API_VERSION = [1, 23, 1]
 TIMEOUT = 600
@@ -37,12 +37,12 @@ def pandoc(scratch: Path, *arguments: str, given: str = "") -> bytes:
     return done.stdout
 
 
-def prepare(tree: Tree, scratch: Path) -> None:
+def prepare(tree: PandocTree, scratch: Path) -> None:
     settle_formulas(tree, scratch)
     store_pictures(tree, scratch)
 
 
-def settle_formulas(tree: Tree, scratch: Path) -> None:
+def settle_formulas(tree: PandocTree, scratch: Path) -> None:
     """Pandoc knows less LaTeX than KaTeX does, so what it cannot read goes by way of KaTeX's MathML."""
     mathml = {one["c"][1]: mathml_of(one["c"][1], True) for one in tree.formulas}
     sound = [latex for latex in mathml if mathml[latex]]  # KaTeX has bounded their macros
@@ -75,7 +75,7 @@ def first_formula(found: object) -> str:
     return next(filter(None, map(first_formula, found)), "") if isinstance(found, list) else ""
 
 
-def store_pictures(tree: Tree, scratch: Path) -> None:
+def store_pictures(tree: PandocTree, scratch: Path) -> None:
     """Drawings become PNG, which looks the same in every version of Word and on every e-reader."""
     typesetter = Typesetter(scratch)
     unreadable = typesetter.unreadable([picture for _, picture in tree.images])

@@ -7,7 +7,7 @@ import typst
 
 from tutorgraph.errors import RunFailed
 from tutorgraph.render.exports.manuscript import Manuscript
-from tutorgraph.render.exports.tree import Tree, mathml_of
+from tutorgraph.render.exports.tree import PandocTree, mathml_of
 from tutorgraph.render.exports.typesetter import Typesetter, culprits
 from tutorgraph.render.plain import plain_text
 from tutorgraph.state.document import Report
@@ -15,7 +15,7 @@ from tutorgraph.state.document import Report
 
 def pdf(manuscript: Manuscript, scratch: Path) -> bytes:
     document = manuscript.document
-    tree = Tree(manuscript, with_quotes=isinstance(document, Report))
+    tree = PandocTree(manuscript, with_quotes=isinstance(document, Report))
     typesetter = Typesetter(scratch)
     unreadable = typesetter.unreadable([picture for _, picture in tree.images])
     for image, picture in tree.images:
@@ -43,7 +43,7 @@ def pdf(manuscript: Manuscript, scratch: Path) -> bytes:
         raise RunFailed(f"The PDF could not be typeset: {error.message}. Try --format docx.") from None
 
 
-def add_mathml(tree: Tree, typesetter: Typesetter) -> None:
+def add_mathml(tree: PandocTree, typesetter: Typesetter) -> None:
     made = [mathml_of(one["c"][1], one["c"][0]["t"] == "DisplayMath") for one in tree.formulas]
     refused = {"", *culprits(sorted(set(made) - {""}), lambda some: typesetter.refuses("formulas", some))}
     for formula, mathml in zip(tree.formulas, made, strict=True):

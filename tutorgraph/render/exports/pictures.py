@@ -12,8 +12,8 @@ from tutorgraph.render.labels import label
 from tutorgraph.render.plain import plain_text
 from tutorgraph.state.blocks import Animation, Block, Figure, Interactive
 from tutorgraph.state.document import Book, Report
-from tutorgraph.state.shape import Shape
-from tutorgraph.text import digest
+from tutorgraph.state.record import Record
+from tutorgraph.text.identifiers import digest
 
 SLICE_HEIGHT = 420  # two fit on a page
 
@@ -26,7 +26,7 @@ class Picture:
     style: str = "picture"  # or: captioned (a caption follows), continued (a slice, with no space around it)
 
 
-def drawings(block: Block, data: Shape | None, document: Book | Report) -> list[Picture]:
+def drawings(block: Block, data: Record | None, document: Book | Report) -> list[Picture]:
     """None where nothing can be drawn: the block's still form then says the same in words."""
     with suppress(ValueError):
         if block.role == "concept_map" and isinstance(document, Book):
@@ -38,7 +38,7 @@ def drawings(block: Block, data: Shape | None, document: Book | Report) -> list[
 
 
 @lru_cache(maxsize=1024)  # a book is published again after every chapter
-def drawn(shape: type[Shape], stored: str, language: str) -> list[Picture]:
+def drawn(shape: type[Record], stored: str, language: str) -> list[Picture]:
     match data := shape.model_validate_json(stored):
         case Figure() if data.kind != "comparison":  # a real table can be searched, and keeps its citations
             return [on_white(figure_svg(data, language), data.alt, "captioned")]

@@ -12,9 +12,9 @@ from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part,
 from tutorgraph.render.exports.pictures import Picture
 from tutorgraph.render.formulas import typeset
 from tutorgraph.render.plain import plain_text
-from tutorgraph.state.blocks import CITATION_MARK
-from tutorgraph.state.shape import Json
-from tutorgraph.text import CJK
+from tutorgraph.state.record import Json
+from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.measures import CJK
 
 EMPHASIS = {"em": "Emph", "strong": "Strong", "s": "Strikeout"}
 ALIGNMENTS = {"text-align:center": "AlignCenter", "text-align:right": "AlignRight"}
@@ -69,7 +69,7 @@ def bullets_or_letters(items: list[list[Json]]) -> Json:
     return node("OrderedList", [1, node("UpperAlpha"), node("TwoParens")], items)
 
 
-class Tree:
+class PandocTree:
     def __init__(self, manuscript: Manuscript, *, with_quotes: bool, plain_headings: bool = False) -> None:
         self.manuscript = manuscript
         self.language = manuscript.language if re.fullmatch(r"[a-zA-Z]{2,3}(-\w+)*", manuscript.language) else "en"

@@ -12,7 +12,7 @@ import typst
 
 from tutorgraph.errors import InputError
 from tutorgraph.render.exports.pictures import Picture
-from tutorgraph.text import CJK_CHARACTER
+from tutorgraph.text.measures import CJK_CHARACTER
 
 T = TypeVar("T")
 LAYOUT = Path(__file__).parent / "layout"

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from zipfile import ZipFile
 
 from tutorgraph.sources.decoding import decode
-from tutorgraph.sources.parts import Draft, Part, Unreadable, Upload
+from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
 from tutorgraph.sources.readers.archive import DAMAGED, DUBLIN_CORE, dublin_core, member, open_archive, xml_member
 from tutorgraph.sources.readers.metadata import described
 from tutorgraph.sources.readers.pictures import keep_picture
@@ -14,7 +14,7 @@ from tutorgraph.sources.readers.tree import Tree, parse_html
 from tutorgraph.sources.readers.web import article
 
 
-def read(upload: Upload) -> Draft:
+def read(upload: SourceFile) -> ParsedFile:
     with open_archive(upload.data) as archive:
         rootfile = xml_member(archive, "META-INF/container.xml").find(".//{*}rootfile")
         if rootfile is None:

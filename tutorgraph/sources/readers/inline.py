@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from tutorgraph.sources.parts import Part
-from tutorgraph.text import CJK
+from tutorgraph.text.measures import CJK
 
 WIDE = CJK.replace("\uac00-\ud7af", "") + "\u3000-\u303f\uff00-\uffef"  # Korean is written with spaces
 HIDDEN = re.compile("\ue000((?:[0-9a-f]{2})+)\ue001")

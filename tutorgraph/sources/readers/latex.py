@@ -7,7 +7,7 @@ from typing import Any
 
 from pylatexenc import latex2text, latexwalker, macrospec  # type: ignore[import-untyped]
 
-from tutorgraph.sources.parts import Draft, Part, Unreadable, Upload
+from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
 from tutorgraph.sources.readers.cross_references import citation, reference
 from tutorgraph.sources.readers.inline import formula, hidden
 from tutorgraph.sources.readers.latex_macros import expanded
@@ -45,7 +45,7 @@ def context() -> Any:
     return known
 
 
-def read(upload: Upload) -> Draft:
+def read(upload: SourceFile) -> ParsedFile:
     writer = Writer()
     text = LISTING.sub(writer.set_aside, text_of(upload))
     text = expanded(re.sub(r"(?m)^[ \t]*%.*\n|(?<!\\)%.*", "", text))
@@ -62,7 +62,7 @@ def read(upload: Upload) -> Draft:
     return draft
 
 
-def picture(upload: Upload, address: str) -> str | None:
+def picture(upload: SourceFile, address: str) -> str | None:
     return next(filter(None, (linked_picture(address + ending, upload) for ending in ("", ".png", ".jpg"))), None)
 
 

@@ -8,7 +8,7 @@ import yaml
 from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 
-from tutorgraph.sources.parts import Draft, Part, Upload
+from tutorgraph.sources.parts import ParsedFile, Part, SourceFile
 from tutorgraph.sources.readers.dialects import ROLE, plain_markdown, role, without_slide_marks
 from tutorgraph.sources.readers.inline import finished, hidden, hide_formulas, literal
 from tutorgraph.sources.readers.metadata import described
@@ -32,11 +32,11 @@ def parser() -> MarkdownIt:
     return markdown
 
 
-def read(upload: Upload) -> Draft:
+def read(upload: SourceFile) -> ParsedFile:
     return markdown_draft(text_of(upload), partial(linked_picture, upload=upload))
 
 
-def markdown_draft(text: str, pictures: Pictures) -> Draft:
+def markdown_draft(text: str, pictures: Pictures) -> ParsedFile:
     stated, text = front_matter(text)
     draft = described(markdown_parts(text, pictures), stated)
     if draft.title and not (draft.parts and draft.parts[0].level == 1):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from tutorgraph.sources.parts import Draft, Part
+from tutorgraph.sources.parts import ParsedFile, Part
 
 DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]*[^\s\"<>.,;)\]]")
 YEAR = re.compile(r"(?<![\d.-])(?:1[5-9]|20)\d\d(?!\d)")
@@ -16,14 +16,14 @@ NO_TITLE = re.compile(
 NO_AUTHOR = re.compile(r"unknown|anonymous|admin(?:istrator)?|.*\buser|owner|author|python-.*|un-?named|.*用户", re.I)
 
 
-def described(parts: list[Part], stated: Mapping[str, object]) -> Draft:
+def described(parts: list[Part], stated: Mapping[str, object]) -> ParsedFile:
     """A draft with the title, author, date and doi among these fields."""
     fields = {str(key).lower(): value for key, value in stated.items() if value}
     title = fields.get("title")
     title = " ".join(title.split()) if isinstance(title, str) else ""
     year = YEAR.search(str(fields.get("year") or fields.get("date") or ""))
     doi = DOI.search(str(fields.get("doi", "")))
-    return Draft(
+    return ParsedFile(
         parts,
         title="" if NO_TITLE.fullmatch(title) else title[:300],
         authors=names(fields.get("authors") or fields.get("author")),

@@ -4,7 +4,7 @@ import json
 from functools import partial
 from typing import Any
 
-from tutorgraph.sources.parts import Draft, Unreadable, Upload
+from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
 from tutorgraph.sources.readers.inline import fenced
 from tutorgraph.sources.readers.markdown import markdown_parts
 from tutorgraph.sources.readers.metadata import described
@@ -14,7 +14,7 @@ from tutorgraph.sources.readers.plain import text_of
 LONGEST_OUTPUT = 1000  # characters; more is a log
 
 
-def read(upload: Upload) -> Draft:
+def read(upload: SourceFile) -> ParsedFile:
     try:
         notebook = json.loads(text_of(upload))
         stated = notebook.get("metadata", {})

@@ -4,7 +4,7 @@ from html import escape
 
 import anydoc
 
-from tutorgraph.sources.parts import Draft, Unreadable, Upload
+from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
 from tutorgraph.sources.readers.archive import DAMAGED, LOCKED, dublin_core, open_archive, xml_member
 from tutorgraph.sources.readers.inline import formula
 from tutorgraph.sources.readers.metadata import described
@@ -12,7 +12,7 @@ from tutorgraph.sources.readers.pictures import keep_picture
 from tutorgraph.sources.readers.tree import Tree, element, parse_html
 
 
-def read(upload: Upload) -> Draft:
+def read(upload: SourceFile) -> ParsedFile:
     stated: dict[str, object] = {}
     if upload.data.startswith(b"PK"):
         with open_archive(upload.data) as archive:

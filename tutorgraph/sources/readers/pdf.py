@@ -8,7 +8,7 @@ import pypdfium2  # type: ignore[import-untyped]
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from tutorgraph.sources.limits import MAX_PAGES, restart_watchdog
-from tutorgraph.sources.parts import Draft, Part, Unreadable, Upload
+from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
 from tutorgraph.sources.readers import ocr
 from tutorgraph.sources.readers.inline import finished, literal
 from tutorgraph.sources.readers.metadata import DOI, described
@@ -24,7 +24,7 @@ PUBLISHED = re.compile(
 )
 
 
-def read(upload: Upload) -> Draft:
+def read(upload: SourceFile) -> ParsedFile:
     with closing(opened(upload.data)) as document:
         if len(document) > MAX_PAGES:
             raise Unreadable(f"it has {len(document):,} pages and the limit is {MAX_PAGES:,}; split it")

@@ -34,7 +34,7 @@ ALGORITHM = re.compile(r"Algorithm \d+(?:[:.]| [A-Z]|$)")
 
 
 @dataclass
-class Block:
+class TextBox:
     lines: list[Line]
     page: int
     role: str = "text"  # or: heading, caption, footnote, table, code
@@ -80,14 +80,14 @@ def words(line: Line) -> int:
     return len(WORD.findall(line.text))
 
 
-def page_blocks(lines: list[Line], page: int, body: float) -> list[Block]:
+def page_blocks(lines: list[Line], page: int, body: float) -> list[TextBox]:
     lines = in_columns(lines)
     steps = Counter(round((a.y - b.y) / a.size, 1) for a, b in pairwise(lines) if a.size)
     leading = max((step for step in steps if 0.9 < step < 2.6 and steps[step] > 2), key=steps.__getitem__, default=1.25)
-    blocks: list[Block] = []
+    blocks: list[TextBox] = []
     for place, line in enumerate(lines):
         if ALGORITHM.match(line.text) and (line.bold or line.lead):
-            blocks.append(Block([line], page, "code"))
+            blocks.append(TextBox([line], page, "code"))
         elif blocks and (
             in_same_box(blocks[-1].lines[-1], line)
             if blocks[-1].role == "code"
@@ -95,7 +95,7 @@ def page_blocks(lines: list[Line], page: int, body: float) -> list[Block]:
         ):
             blocks[-1].lines.append(line)
         else:
-            blocks.append(Block([line], page))
+            blocks.append(TextBox([line], page))
     for block in blocks:
         block.role = role(block, lines, body) if block.role == "text" else block.role
     return [block for block in without_figure_labels(joined_rows(blocks)) if not is_imprint(block, body)]
@@ -142,7 +142,7 @@ def starts_block(block: list[Line], line: Line, near: list[Line], leading: float
     return far_short or ((fitted or indented) and has_ended(last))
 
 
-def role(block: Block, lines: list[Line], body: float) -> str:
+def role(block: TextBox, lines: list[Line], body: float) -> str:
     text, size = block.text, block.size
     if CAPTION.match(text):
         return "caption"
@@ -156,7 +156,7 @@ def role(block: Block, lines: list[Line], body: float) -> str:
     return "footnote" if size < 0.93 * body and marked and all(line.size < 0.93 * body for line in below) else "text"
 
 
-def is_heading(block: Block, body: float) -> bool:
+def is_heading(block: TextBox, body: float) -> bool:
     text, size = block.text, block.size
     if size <= 1.14 * body and not block.lines[0].bold and len(text) > 40 and not text.isupper():
         return False
@@ -173,7 +173,7 @@ def is_heading(block: Block, body: float) -> bool:
     return bool(named or subsection or looks_it)
 
 
-def is_imprint(block: Block, body: float) -> bool:
+def is_imprint(block: TextBox, body: float) -> bool:
     return (
         block.role != "heading"
         and block.size < 0.95 * body
@@ -182,24 +182,24 @@ def is_imprint(block: Block, body: float) -> bool:
     )
 
 
-def joined_rows(blocks: list[Block]) -> list[Block]:
+def joined_rows(blocks: list[TextBox]) -> list[TextBox]:
     """Neighbouring lines that gaps divide into cells are a table."""
-    joined: list[Block] = []
+    joined: list[TextBox] = []
     for tabular, group in groupby(blocks, is_tabular):
         run = list(group)
         rows = [line for block in run for line in block.lines]
-        joined += [Block(rows, run[0].page, "table")] if tabular and len(rows) > 2 else run
+        joined += [TextBox(rows, run[0].page, "table")] if tabular and len(rows) > 2 else run
     return joined
 
 
-def is_tabular(block: Block) -> bool:
+def is_tabular(block: TextBox) -> bool:
     divided = [line for line in block.lines if len(line.cells) > 1 and not re.search(r" = |\(\d+\)$", line.text)]
     return block.role == "text" and len(divided) > 0.7 * len(block.lines) and not ITEM.match(block.text)
 
 
-def without_figure_labels(blocks: list[Block]) -> list[Block]:
+def without_figure_labels(blocks: list[TextBox]) -> list[TextBox]:
     """The words on a figure's nodes and axes mean nothing without the drawing."""
-    kept: list[Block] = []
+    kept: list[TextBox] = []
     for block in blocks:
         if block.role == "caption" and (match := CAPTION.match(block.text)) and match[1]:
             while kept and is_label(kept[-1], block):
@@ -208,7 +208,7 @@ def without_figure_labels(blocks: list[Block]) -> list[Block]:
     return kept
 
 
-def is_label(block: Block, caption: Block) -> bool:
+def is_label(block: TextBox, caption: TextBox) -> bool:
     if block.role in ("caption", "footnote") or (block.role == "heading" and NUMBERED.match(block.text)):
         return False
     prose = max(map(words, block.lines)) > 5 or (has_ended(block.lines[-1]) and words(block.lines[-1]))

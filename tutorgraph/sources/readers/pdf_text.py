@@ -6,7 +6,7 @@ from collections import Counter
 from tutorgraph.sources.parts import Part
 from tutorgraph.sources.readers.inline import fenced, finished, literal, pipe_table, tidy
 from tutorgraph.sources.readers.pdf_glyphs import BREAK_HYPHEN
-from tutorgraph.sources.readers.pdf_layout import CAPTION, FOOTNOTE_MARK, ITEM, NUMBERED, Block, has_ended, words
+from tutorgraph.sources.readers.pdf_layout import CAPTION, FOOTNOTE_MARK, ITEM, NUMBERED, TextBox, has_ended, words
 from tutorgraph.sources.readers.pdf_lines import Line
 from tutorgraph.sources.readers.pdf_scripts import DOWN, TERM, UP, written
 from tutorgraph.sources.sections import section_kind
@@ -24,7 +24,7 @@ NAME = re.compile(r"(?:(?:[A-ZÀ-Þ][^\W\d_]*(?:['’-][^\W\d_]+)*\.?|van|von|de
 class Spelling:
     """The document's own words settle whether a hyphen at a line's end belongs, and which capitals do."""
 
-    def __init__(self, blocks: list[Block]) -> None:
+    def __init__(self, blocks: list[TextBox]) -> None:
         text = " ".join(block.text for block in blocks if block.role != "heading")
         self.written = Counter(re.sub("[.,;:()]", " ", text).split())
         self.words = {word.lower() for word in self.written}
@@ -44,7 +44,7 @@ class Spelling:
 
         return re.sub(f"{BREAK_HYPHEN}\n?", "-", BREAK.sub(mend, text))
 
-    def heading(self, block: Block) -> str:
+    def heading(self, block: TextBox) -> str:
         text = tidy(
             re.sub(f"{UP}[∗*†]|[{UP}{DOWN}{TERM}]", "", self.unbroken("\n".join(line.text for line in block.lines)))
         )
@@ -64,7 +64,7 @@ class Spelling:
         return re.sub(r"[^\W\d_]+(?:['’]S)?", cased, text)
 
 
-def title_page(blocks: list[Block], body: float, spelling: Spelling) -> tuple[str, list[str], list[Block]]:
+def title_page(blocks: list[TextBox], body: float, spelling: Spelling) -> tuple[str, list[str], list[TextBox]]:
     """The title, the authors, and the blocks that remain without them and their addresses."""
     opening = [block for block in blocks[:60] if block.page == blocks[0].page]
     large = [block for block in opening[:8] if block.role == "heading" and block.size > 1.14 * body]
@@ -79,7 +79,7 @@ def title_page(blocks: list[Block], body: float, spelling: Spelling) -> tuple[st
     return spelling.heading(title), authors(opening[start + 1 : end]), blocks[end:]
 
 
-def authors(blocks: list[Block]) -> list[str]:
+def authors(blocks: list[TextBox]) -> list[str]:
     lines = [line for block in blocks for line in block.lines]
     found = []
     for line in lines:
@@ -94,10 +94,10 @@ def authors(blocks: list[Block]) -> list[str]:
     return found
 
 
-def flowed(blocks: list[Block]) -> list[Block]:
+def flowed(blocks: list[TextBox]) -> list[TextBox]:
     """A paragraph that a column's end, a figure or a formula interrupts is put together again, within its page."""
-    done: list[Block] = []
-    last: Block | None = None
+    done: list[TextBox] = []
+    last: TextBox | None = None
     for block in blocks:
         if block.role == "text" and last and runs_on(last, block):
             if last.page == block.page:
@@ -112,7 +112,7 @@ def flowed(blocks: list[Block]) -> list[Block]:
     return done
 
 
-def place_of(block: Block, done: list[Block]) -> int:
+def place_of(block: TextBox, done: list[TextBox]) -> int:
     """A footnote goes after the paragraph that bears its mark, and before one that runs on to the next page."""
     if block.role not in ("footnote", "caption"):
         return len(done)
@@ -131,7 +131,7 @@ def place_of(block: Block, done: list[Block]) -> int:
     return len(done)
 
 
-def runs_on(last: Block, block: Block) -> bool:
+def runs_on(last: TextBox, block: TextBox) -> bool:
     end, start = last.lines[-1], block.lines[0]
     if re.fullmatch(r"[\W\d]{0,4}\([A-Z\d][\d.]*[a-z]?\)", block.text):  # an equation's number
         return True
@@ -143,13 +143,13 @@ def runs_on(last: Block, block: Block) -> bool:
     return start.text[:1].islower() or next_column or end.text.endswith((BREAK_HYPHEN, ",", "=")) or is_formula(block)
 
 
-def is_formula(block: Block) -> bool:
+def is_formula(block: TextBox) -> bool:
     return 3 * len("".join(re.findall(r"[a-z]{4,}|[一-鿿]", block.text))) < len(block.text) and bool(
         re.search(f"[=≤≥∈∑∏∫+−|{UP}{DOWN}]", block.text)
     )
 
 
-def heading_levels(blocks: list[Block]) -> dict[int, int]:
+def heading_levels(blocks: list[TextBox]) -> dict[int, int]:
     """By numbering where there is some, and else by size; from 1."""
     headings = [block for block in blocks if block.role == "heading"]
     numbered = {id(b): m[1].count(".") + 1 for b in headings if (m := NUMBERED.match(b.text)) and m[1]}
@@ -168,7 +168,7 @@ def heading_levels(blocks: list[Block]) -> dict[int, int]:
     return levels
 
 
-def block_parts(blocks: list[Block], spelling: Spelling) -> list[Part]:
+def block_parts(blocks: list[TextBox], spelling: Spelling) -> list[Part]:
     levels = heading_levels(blocks)
     parts: list[Part] = []
     for block in blocks:
@@ -211,7 +211,7 @@ def is_item(text: str) -> bool:
     return re.match(r"- |\d+\. ", text) is not None
 
 
-def paragraph(block: Block, spelling: Spelling) -> str:
+def paragraph(block: TextBox, spelling: Spelling) -> str:
     text = spelling.unbroken("\n".join(line.text for line in block.lines))
     if not re.search(r"[^\W\d_]{2}|\d", text):
         return ""

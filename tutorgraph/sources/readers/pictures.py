@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from tutorgraph.home import assets_folder
 from tutorgraph.sources.limits import MAX_PICTURE_BYTES
-from tutorgraph.sources.parts import Upload, stamp
+from tutorgraph.sources.parts import SourceFile, stamp
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 SMALLEST_SIDE = 48  # pixels; anything less is an icon or a bullet
@@ -50,7 +50,7 @@ def picture_suffix(data: bytes) -> str | None:
         return None
 
 
-def linked_picture(address: str, upload: Upload) -> str | None:
+def linked_picture(address: str, upload: SourceFile) -> str | None:
     """Nothing is downloaded, and no file outside the boundary or in a hidden folder is opened."""
     if address.startswith("data:"):
         try:

@@ -5,10 +5,10 @@ import io
 import re
 from collections import Counter
 
-from tutorgraph.sources.cutting import size
+from tutorgraph.sources.chunking import size
 from tutorgraph.sources.decoding import decode
 from tutorgraph.sources.limits import MAX_TEXT_BYTES
-from tutorgraph.sources.parts import Draft, Part, Unreadable, Upload
+from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
 from tutorgraph.sources.readers.inline import finished, literal, paragraphs, pipe_table
 from tutorgraph.sources.sections import section_kind
 
@@ -16,7 +16,7 @@ ITEM = re.compile(r"\s*(?:[-*•]|(\d{1,3})[.)])\s+")
 MARKED_HEADING = re.compile(r"(?:(#{1,6}) +(.{1,120})|(.{2,120})\n([=-])\4{2,})$", re.MULTILINE)
 
 
-def text_of(upload: Upload) -> str:
+def text_of(upload: SourceFile) -> str:
     if len(upload.data) > MAX_TEXT_BYTES:
         raise Unreadable(f"it holds more than {MAX_TEXT_BYTES // 1_000_000} MB of text; split it")
     text = decode(upload.data)
@@ -25,7 +25,7 @@ def text_of(upload: Upload) -> str:
     return text
 
 
-def read_text(upload: Upload) -> Draft:
+def read_text(upload: SourceFile) -> ParsedFile:
     chunks = [
         chunk
         for chunk in re.split(r"\n\s*\n|\f", "\n".join(line.rstrip(" \t") for line in text_of(upload).split("\n")))
@@ -35,7 +35,7 @@ def read_text(upload: Upload) -> Draft:
     parts: list[Part] = []
     for place, chunk in enumerate(chunks):
         parts += titled(chunk, chunks[place + 1 : place + 3], first=not place) or body_parts(chunk)
-    return Draft(parts)
+    return ParsedFile(parts)
 
 
 def titled(chunk: str, following: list[str], *, first: bool) -> list[Part]:
@@ -65,7 +65,7 @@ def body_parts(chunk: str) -> list[Part]:
     return paragraphs(literal(lead)) + ([Part("\n".join(lines))] if lines else [])
 
 
-def read_csv(upload: Upload) -> Draft:
+def read_csv(upload: SourceFile) -> ParsedFile:
     text = text_of(upload)
     csv.field_size_limit(MAX_TEXT_BYTES)
     declared = re.match(r'"?sep=(.)"?\n', text)
@@ -78,7 +78,7 @@ def read_csv(upload: Upload) -> Draft:
     # Lines of one cell above the header are the table's title.
     header = next((number for number, row in enumerate(rows[:10]) if sum(map(bool, row)) > 1), 0)
     titles = [Part("".join(row)) for row in rows[:header]]
-    return Draft([*titles, Part(pipe_table(rows[header:]), whole=True)] if used else [])
+    return ParsedFile([*titles, Part(pipe_table(rows[header:]), whole=True)] if used else [])
 
 
 def rows_of(text: str, delimiter: str) -> list[list[str]]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from docutils.core import publish_parts
 
-from tutorgraph.sources.parts import Draft, Upload
+from tutorgraph.sources.parts import ParsedFile, SourceFile
 from tutorgraph.sources.readers.dialects import ROLE, role
 from tutorgraph.sources.readers.inline import formula, hidden, hide_formulas
 from tutorgraph.sources.readers.metadata import described
@@ -44,7 +44,7 @@ KEPT = {
 DROPPED = {"toctree", "index", "contents", "include", "literalinclude", "raw", "meta", "highlight", "todo", "module"}
 
 
-def read(upload: Upload) -> Draft:
+def read(upload: SourceFile) -> ParsedFile:
     text = text_of(upload).expandtabs() + "\n"
     stated = dict(re.findall(r"(?mi)^:(authors?|date|doi): *(.*)", text[:2000]))
     text = re.sub(r"(?mi)^:(?:authors?|date|doi|orphan|tocdepth):.*", "", text)

@@ -11,7 +11,7 @@ from pptx.oxml import parse_xml
 from pptx.shapes.group import GroupShape
 
 from tutorgraph.sources.limits import MAX_PAGES
-from tutorgraph.sources.parts import Draft, Part, Unreadable, Upload
+from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
 from tutorgraph.sources.readers.archive import DAMAGED, dublin_core, open_archive, xml_member
 from tutorgraph.sources.readers.inline import finished, literal, pipe_table
 from tutorgraph.sources.readers.metadata import described
@@ -21,7 +21,7 @@ from tutorgraph.state.passages import Image
 FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.HEADER)
 
 
-def read(upload: Upload) -> Draft:
+def read(upload: SourceFile) -> ParsedFile:
     with open_archive(upload.data) as archive:
         stated = dublin_core(xml_member(archive, "docProps/core.xml"))
     try:

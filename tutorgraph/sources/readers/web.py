@@ -5,7 +5,7 @@ from functools import partial
 
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
-from tutorgraph.sources.parts import Draft, Upload
+from tutorgraph.sources.parts import ParsedFile, SourceFile
 from tutorgraph.sources.readers.metadata import described
 from tutorgraph.sources.readers.pictures import linked_picture
 from tutorgraph.sources.readers.plain import text_of
@@ -27,7 +27,7 @@ STATED = {
 }
 
 
-def read(upload: Upload) -> Draft:
+def read(upload: SourceFile) -> ParsedFile:
     page = parse_html(text_of(upload))
     stated = stated_about(page)
     parts = Tree(article(page), partial(linked_picture, upload=upload), find_formulas=True).parts()

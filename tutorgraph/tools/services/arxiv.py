@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 
 from tutorgraph.errors import ServiceError
-from tutorgraph.sources.terms import terms
+from tutorgraph.text.terms import terms
 from tutorgraph.tools.services.hits import Paper
 from tutorgraph.tools.services.service import Service, TryLater
 

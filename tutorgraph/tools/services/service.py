@@ -14,7 +14,7 @@ from filelock import FileLock
 from tutorgraph.errors import InputError, ServiceError
 from tutorgraph.fetching import NETWORK_ERRORS, explain, new_client, proxy_for, read_body, within
 from tutorgraph.home import home
-from tutorgraph.text import digest
+from tutorgraph.text.identifiers import digest
 
 T = TypeVar("T")
 

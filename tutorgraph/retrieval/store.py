@@ -1,0 +1,116 @@
+"""An index on disk: one SQLite file, changed only in whole transactions."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from tutorgraph.errors import InputError, RunFailed
+from tutorgraph.state.passages import Passage
+
+FORMAT = 1
+WAIT_SECONDS = 600  # for another process that is writing
+SCHEMA = [
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL)",
+    # What was last seen at each path, so that an unchanged file need not be opened.
+    "CREATE TABLE files (place BLOB PRIMARY KEY, stamp TEXT NOT NULL, digest TEXT NOT NULL)",
+    # Material that was remembered, not read from a file, has no digest.
+    """CREATE TABLE documents (number INTEGER PRIMARY KEY, name TEXT NOT NULL, digest TEXT, listed INTEGER NOT NULL,
+        about TEXT NOT NULL, note TEXT NOT NULL DEFAULT '', linked TEXT NOT NULL DEFAULT '{}')""",
+    """CREATE TABLE passages (row INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER NOT NULL, id TEXT NOT NULL,
+        position INTEGER NOT NULL, page INTEGER, kind TEXT NOT NULL, headings TEXT NOT NULL, images TEXT NOT NULL,
+        text TEXT NOT NULL, non_verbatim TEXT NOT NULL)""",
+    "CREATE INDEX passages_by_id ON passages (id)",
+    "CREATE INDEX passages_by_document ON passages (document, position)",
+    "CREATE TABLE postings (term TEXT, batch INTEGER, entries BLOB NOT NULL, PRIMARY KEY (term, batch)) WITHOUT ROWID",
+    "CREATE TABLE vectors (id TEXT PRIMARY KEY, vector BLOB NOT NULL)",
+]
+
+
+def connect(index: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(index, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+    try:
+        version = stored_format(database)
+    except sqlite3.DatabaseError:
+        database.close()
+        raise
+    if version > FORMAT:
+        database.close()
+        raise InputError(f"{index} was written by a newer tutorgraph (format {version}). Upgrade tutorgraph.")
+    return database
+
+
+@contextmanager
+def explained(index: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise RunFailed(f"Cannot use the index {index}: {error}. Check free space and permissions.") from None
+    except sqlite3.DatabaseError as error:
+        if type(error) is not sqlite3.DatabaseError:
+            raise
+        raise InputError(f"The index {index} is damaged ({error}). Remove it and add its files again.") from None
+
+
+@contextmanager
+def writing(index: Path) -> Iterator[sqlite3.Connection]:
+    """Readers see the old index until this ends well."""
+    from filelock import FileLock
+
+    index.parent.mkdir(parents=True, exist_ok=True)
+    # SQLite does not wait for its own lock while a new file changes to write-ahead logging.
+    with FileLock(f"{index}.lock"), explained(index), closing(connect(index)) as database:
+        # With a database server, several machines share this folder, and a write-ahead log needs shared memory.
+        if not os.environ.get("TUTORGRAPH_DATABASE_URL"):
+            database.execute("PRAGMA journal_mode = WAL")
+            database.execute("PRAGMA synchronous = NORMAL")
+        elif database.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+            database.execute("PRAGMA journal_mode = DELETE")
+        database.execute("BEGIN IMMEDIATE")
+        if not stored_format(database):
+            for statement in SCHEMA:
+                database.execute(statement)
+            database.execute(f"PRAGMA user_version = {FORMAT}")
+        yield database
+        database.execute("COMMIT")
+
+
+def stored_format(database: sqlite3.Connection) -> int:
+    """0 for an index that was never completed."""
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def setting(database: sqlite3.Connection, name: str, default: Any = None) -> Any:
+    found = database.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
+    if not found:
+        return default
+    return found[0] if isinstance(found[0], bytes) else json.loads(found[0])
+
+
+def put_setting(database: sqlite3.Connection, name: str, value: object) -> None:
+    stored = value if isinstance(value, bytes) else json.dumps(value)
+    database.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, stored])
+
+
+def add_passages(database: sqlite3.Connection, document: int, passages: Sequence[Passage]) -> None:
+    rows = [(document, *columns(passage)) for passage in passages]
+    database.executemany("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def columns(passage: Passage) -> tuple[object, ...]:
+    place = (passage.id, passage.position, passage.page, passage.kind, json.dumps(passage.headings))
+    images = json.dumps([asdict(image) for image in passage.images])
+    return *place, images, storable(passage.text), json.dumps(passage.non_verbatim)
+
+
+def storable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def remove_document(database: sqlite3.Connection, number: int) -> None:
+    database.execute("DELETE FROM passages WHERE document = ?", [number])
+    database.execute("DELETE FROM documents WHERE number = ?", [number])
