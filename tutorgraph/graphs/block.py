@@ -24,7 +24,7 @@ def after_check(state: BlockState) -> str:
 
 def block_graph(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(BlockState, input_schema=BlockJob, output_schema=BlockResult)
-    wiring.add(graph, extract, draft, reopen, check, repair, settle)
+    wiring.add(graph, extract=extract, draft=draft, reopen=reopen, check=check, repair=repair, settle=settle)
     branch(graph, START, how_to_write, {"write": "draft", "sources changed": "reopen", "no model": "extract"})
     branch(graph, "draft", after_draft, {"drafted": "check", "failed": "settle"})
     branch(graph, "check", after_check, {"sound": "settle", "faults": "repair", "still faulty": "settle"})

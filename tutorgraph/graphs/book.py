@@ -50,12 +50,14 @@ def after_revise(state: BookState) -> str:
 
 def build_book(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(BookState, Settings, input_schema=BookInput, output_schema=BookOutput)
-    wiring.add(graph, begin, index, propose, derive_proposal, confirm_proposal)
-    wiring.add(graph, design_queries, default_queries, search, sum_up)
-    wiring.add(graph, draft_spine, derive_spine, critique, revise_spine, repair, confirm_spine, adopt_spine)
-    wiring.add(graph, overview, translate_chapters, share_passages)
+    wiring.add(graph, begin=begin, index=index, propose=propose)
+    wiring.add(graph, derive_proposal=derive_proposal, confirm_proposal=confirm_proposal)
+    wiring.add(graph, design_queries=design_queries, default_queries=default_queries, search=search, sum_up=sum_up)
+    wiring.add(graph, draft_spine=draft_spine, derive_spine=derive_spine, critique=critique, revise_spine=revise_spine)
+    wiring.add(graph, repair=repair, confirm_spine=confirm_spine, adopt_spine=adopt_spine)
+    wiring.add(graph, overview=overview, translate_chapters=translate_chapters, share_passages=share_passages)
     graph.add_node("chapter", chapter_graph(wiring).compile())
-    wiring.add(graph, finish, cancel, last=True)
+    wiring.add_last(graph, finish=finish, cancel=cancel)
 
     graph.add_edge(START, "begin")
     changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}

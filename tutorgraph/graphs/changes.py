@@ -16,8 +16,8 @@ def by_task(state: ThreadState) -> str:
 
 
 def add_changes(graph: Graph, wiring: Wiring, write: str) -> None:
-    wiring.add(graph, compare, confirm_update, reopen_gaps, reopen_part)
-    wiring.add(graph, restore, last=True)
+    wiring.add(graph, compare=compare, confirm_update=confirm_update, reopen_gaps=reopen_gaps, reopen_part=reopen_part)
+    wiring.add_last(graph, restore=restore)
     graph.add_edge("compare", "confirm_update")
     answers: Routes = {"accept": write, "edit": write, "feedback": "confirm_update", "cancel": "cancel"}
     branch(graph, "confirm_update", by_answer, answers)

@@ -23,7 +23,8 @@ def after_plan(state: ChapterState) -> str:
 
 def chapter_graph(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(ChapterState, input_schema=ChapterJob, output_schema=ChapterResult)
-    wiring.add(graph, plan_blocks, use_template, follow_sources, deal_passages, gather_blocks)
+    wiring.add(graph, plan_blocks=plan_blocks, use_template=use_template, follow_sources=follow_sources)
+    wiring.add(graph, deal_passages=deal_passages, gather_blocks=gather_blocks)
     graph.add_node("block", block_graph(wiring).compile())
     planners: Routes = {"model's plan": "plan_blocks", "template": "use_template", "no model": "follow_sources"}
     branch(graph, START, how_to_plan, {**planners, **WRITE})

@@ -38,13 +38,15 @@ def after_decompose(state: ResearchState) -> str:
 
 def build_research(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(ResearchState, Settings, input_schema=ResearchInput, output_schema=ResearchOutput)
-    wiring.add(graph, begin, index, rephrase, clarify, decompose, derive_outline, confirm_outline)
-    wiring.add(graph, queue_topics, requeue, next_wave, outline_report, conclude)
+    wiring.add(graph, begin=begin, index=index, rephrase=rephrase, clarify=clarify)
+    wiring.add(graph, decompose=decompose, derive_outline=derive_outline, confirm_outline=confirm_outline)
+    wiring.add(graph, queue_topics=queue_topics, requeue=requeue, next_wave=next_wave)
+    wiring.add(graph, outline_report=outline_report, conclude=conclude)
     graph.add_node("topic", topic_graph(wiring).compile())
     writer = chapter_graph(wiring).compile()
     graph.add_node("chapter", writer)
     graph.add_node("conclusion", writer)
-    wiring.add(graph, finish, no_evidence, cancel, last=True)
+    wiring.add_last(graph, finish=finish, no_evidence=no_evidence, cancel=cancel)
 
     graph.add_edge(START, "begin")
     changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}

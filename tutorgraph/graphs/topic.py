@@ -26,7 +26,8 @@ def after_append(state: TopicState) -> str:
 
 def topic_graph(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(TopicState, input_schema=TopicJob, output_schema=TopicResult)
-    wiring.add(graph, think, use_tools, append, closing_turn, finish_topic)
+    wiring.add(graph, think=think, use_tools=use_tools, append=append)
+    wiring.add(graph, closing_turn=closing_turn, finish_topic=finish_topic)
     onward: Routes = {"again": "think", "last iteration": "closing_turn", "finish": "finish_topic"}
     graph.add_edge(START, "think")
     branch(

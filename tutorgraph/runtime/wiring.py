@@ -63,9 +63,15 @@ class Wiring:
         self.environment = environment
         self.leases: dict[Key, Lease] = {}
 
-    def add(self, graph: Graph, *nodes: Node, last: bool = False) -> None:
-        for node in nodes:
-            graph.add_node(node.__name__, NodeRunner(node, self, last))
+    def add(self, graph: Graph, /, **nodes: Node) -> None:
+        """Add nodes as `name=function`. Stored threads hold the name, so it stays when the function is renamed."""
+        for name, node in nodes.items():
+            graph.add_node(name, NodeRunner(name, node, self, last=False))
+
+    def add_last(self, graph: Graph, /, **nodes: Node) -> None:
+        """Add nodes that end a run, and so close its session."""
+        for name, node in nodes.items():
+            graph.add_node(name, NodeRunner(name, node, self, last=True))
 
     @asynccontextmanager
     async def session(self, run: Run, last: bool) -> AsyncIterator[Session]:
@@ -123,8 +129,8 @@ class Choice(Runnable[Any, Any]):
 
 
 class NodeRunner(Runnable[Any, Update]):
-    def __init__(self, node: Node, wiring: Wiring, last: bool) -> None:
-        self.node, self.wiring, self.last, self.name = node, wiring, last, node.__name__
+    def __init__(self, name: str, node: Node, wiring: Wiring, last: bool) -> None:
+        self.name, self.node, self.wiring, self.last = name, node, wiring, last
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Update:
         return wait_for(self.ainvoke(input))
