@@ -5,8 +5,24 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Image:
-    asset: str  # a file name in the assets folder
+    """A source's picture. `sources.crops.image_file` gives its file."""
+
+    asset: str  # a file name in the assets folder; a crop is not there until something needs it
     alt: str = ""
+    caption: str = ""  # the source's own, as Markdown
+    kind: str = "figure"  # or, where the text cannot be trusted: formula, table, page
+    pdf: str = ""  # for a crop: the copy of its PDF in the assets folder
+    page: int = 0  # from 1
+    box: tuple[float, ...] = ()  # left, bottom, right and top, in points on the page as it is shown
+    transcription: str = ""  # a model's reading of it, as Markdown
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "box", tuple(self.box))  # JSON gives a list, which cannot be hashed
+
+    @property
+    def markdown(self) -> str:
+        """The paragraph that stands for it in a passage or a block."""
+        return f"![{self.kind}]({self.asset})"
 
 
 @dataclass(frozen=True)

@@ -26,9 +26,11 @@ ACTIVE_SVG = re.compile(
 def keep_picture(data: bytes) -> str | None:
     """The asset's name, or None for what a page cannot safely show."""
     suffix = picture_suffix(data) if len(data) <= MAX_PICTURE_BYTES else None
-    if not suffix:
-        return None
-    path = assets_folder() / f"{hashlib.sha256(data).hexdigest()[:24]}.{suffix}"
+    return store_asset(f"{hashlib.sha256(data).hexdigest()[:24]}.{suffix}", data) if suffix else None
+
+
+def store_asset(name: str, data: bytes) -> str:
+    path = assets_folder() / name
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = path.with_suffix(f".{uuid4().hex}.tmp")

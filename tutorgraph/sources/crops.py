@@ -1,0 +1,60 @@
+"""The files of the sources' pictures. Reading a PDF notes only a page and a box, which is drawn when first needed."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from tutorgraph.home import assets_folder
+from tutorgraph.sources.limits import restart_watchdog
+from tutorgraph.sources.readers.pictures import store_asset
+from tutorgraph.state.passages import Image
+
+PIXELS_PER_POINT = 3
+LONGEST_SIDE = 1600  # pixels
+failed: set[Path] = set()  # a book is published after each chapter, and must not wait for the same failure each time
+
+
+def image_file(image: Image) -> Path | None:
+    """Return the picture's file, or None if this machine cannot make it. Does blocking I/O."""
+    make_crops([image])
+    return path if (path := asset_path(image.asset)).is_file() else None
+
+
+def asset_path(name: str) -> Path:
+    return assets_folder() / Path(name).name
+
+
+def make_crops(images: Iterable[Image]) -> None:
+    """Draw those that have no file yet. PDFium is not thread-safe and can crash, so another process does it."""
+    wanted = {asset_path(one.asset): one for one in images if one.pdf and asset_path(one.pdf).is_file()}
+    while missing := [path for path in wanted if path not in failed and not path.exists()]:
+        request = json.dumps([vars(wanted[path]) for path in missing]).encode()
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join([*filter(None, sys.path)])}
+        command = [sys.executable, "-P", "-m", __name__]
+        subprocess.run(command, input=request, env=environment, capture_output=True, start_new_session=True)
+        failed.update([path for path in missing if not path.exists()][:1])  # the one at which it stopped
+
+
+def draw(image: Image) -> bytes:
+    import pypdfium2  # type: ignore[import-untyped]
+
+    left, bottom, right, top = image.box
+    scale = min(PIXELS_PER_POINT, LONGEST_SIDE / max(right - left, top - bottom))
+    with closing(pypdfium2.PdfDocument(asset_path(image.pdf))) as document:
+        page = document[image.page - 1]
+        width, height = page.get_size()
+        margins = (left, bottom, width - right, height - top)
+        picture = page.render(scale=scale, crop=margins, draw_annots=False).to_pil()
+        picture.save(drawn := io.BytesIO(), "PNG", dpi=(72 * scale, 72 * scale), compress_level=3)
+    return drawn.getvalue()
+
+
+if __name__ == "__main__":
+    for fields in json.load(sys.stdin):
+        restart_watchdog()
+        store_asset(Path(fields["asset"]).name, draw(Image(**fields)))
