@@ -84,6 +84,7 @@ def add_commands(commands: Any) -> None:
     command("runs", "listing", "list the threads", on_thread=False)
     command("show", "listing", "show a thread's chapters, blocks, gaps, warnings and usage")
     command("delete", "listing", "forget a thread, leaving its output folder")
+    add_read(command("read", "reading", "print the Markdown that files give as evidence", on_thread=False))
     kb.add_arguments(commands.add_parser("kb", help="keep and search knowledge bases"))
     add_export(command("export", "exporting", "write a book or report in another format"))
     add_settings(command("update", "resuming", "read the sources again and rewrite only what they change"))
@@ -150,12 +151,22 @@ def add_doctor(parser: Parser) -> None:
     add_model(parser)
 
 
-def add_run_options(parser: Parser) -> None:
+def add_read(parser: Parser) -> None:
+    parser.add_argument("sources", nargs="+", metavar="PATH", help="files, folders or URLs to read")
+    add_reading_options(parser)
+
+
+def add_reading_options(parser: Parser) -> None:
     add = parser.add_argument
-    add("--kb", action="append", metavar="NAME", help="a knowledge base to use; repeatable")
     add("--exclude", action="append", metavar="GLOB", help="files to leave out; repeatable")
     add("--include", action="append", metavar="GLOB", help="files to use although they are held back; repeatable")
     add("--notes", action="store_const", const=True, help="read speaker notes too")
+
+
+def add_run_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--kb", action="append", metavar="NAME", help="a knowledge base to use; repeatable")
+    add_reading_options(parser)
     add("--no-pictures", dest="pictures", action="store_const", const=False, help="leave out the sources' pictures")
     add("--thread", metavar="ID", help="a name to resume by (made up)")
     add("--out", metavar="DIR", help="where to write (a new folder here, named after the title)")

@@ -1,7 +1,7 @@
 """`tutorgraph kb add|search|list|remove`. Each handler imports what it needs, so that a search starts quickly."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from contextlib import closing
 from dataclasses import asdict
 from typing import Any
@@ -25,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     adding = action("add", add, "add files, folders or URLs, and bring earlier ones up to date")
     adding.add_argument("paths", nargs="*", metavar="PATH", help="with none, only the update is done")
     adding.add_argument("--exclude", action="append", default=[], metavar="GLOB", help="leave matching files out")
+    adding.add_argument("--notes", action=BooleanOptionalAction, help="read speaker notes too; it is remembered")
     adding.add_argument("--forget", action="append", default=[], metavar="PATH", help="drop an earlier path or glob")
     adding.add_argument("--embeddings", metavar="MODEL", help="also search by meaning; 'none' stops that")
     adding.add_argument("--embeddings-url", metavar="URL", help="its OpenAI-compatible server (OPENAI_BASE_URL)")
@@ -46,6 +47,7 @@ def add(args: Namespace) -> Result:
         args.name,
         args.paths,
         exclude=args.exclude,
+        notes=args.notes,
         forget=args.forget,
         embeddings=endpoint,
         drop_embeddings=args.embeddings == "none",

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from tutorgraph.errors import InputError
 from tutorgraph.retrieval import bm25
-from tutorgraph.retrieval.store import connect, explained, stored_format
+from tutorgraph.retrieval.store import connect, explained, stored_format, stored_passage
 from tutorgraph.retrieval.vectors import Matrix, load_vectors
-from tutorgraph.sources.records import passage_from
 from tutorgraph.state.passages import Passage
 
 
@@ -72,11 +71,7 @@ class Index:
         query = f"SELECT * FROM passages WHERE {column} IN (SELECT value FROM json_each(?))"
         rows = self.database.execute(f"{query} ORDER BY document, position, row", [json.dumps(values)])
         return {
-            row: passage_from(
-                {"id": key, "source": self.names[document], "text": text, "page": page, "position": position}
-                | {"kind": kind, "headings": json.loads(headings), "images": json.loads(images)}
-                | {"non_verbatim": json.loads(non_verbatim)}
-            )
-            for row, document, key, position, page, kind, headings, images, text, non_verbatim in rows
+            row: stored_passage(self.names[document], stored)
+            for row, document, *stored in rows
             if document in self.names
         }

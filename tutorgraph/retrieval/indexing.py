@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -17,7 +17,8 @@ from tutorgraph.retrieval.bm25 import update_postings
 from tutorgraph.retrieval.store import add_passages, remove_document, writing
 from tutorgraph.retrieval.vectors import Embedder, embedder_for, named_endpoint, update_vectors
 from tutorgraph.sources.discovery import Found, find_files
-from tutorgraph.sources.formats import check_suffix
+from tutorgraph.sources.formats import READERS_VERSION, check_suffix
+from tutorgraph.sources.includes import link_stamp
 from tutorgraph.sources.parts import Reading, SourceFile, Unreadable, stamp
 from tutorgraph.sources.reading import ParserProcess, check_size
 
@@ -45,18 +46,39 @@ def refresh(
     paths: Sequence[str],
     *,
     exclude: Sequence[str] = (),
+    include: Sequence[str] = (),
+    notes: bool = False,
     root: Path | None = None,
     embeddings: Embedder | None = None,
+    embed: bool = True,
 ) -> Account:
     files = find_files(paths, exclude, root)
     with writing(index) as database:
-        return Mirror(database, root).update(files, embeddings or embedder_for(database, None) or named_endpoint())
+        embedder = (embeddings or embedder_for(database, None) or named_endpoint()) if embed else None
+        return Mirror(database, root, exclude=exclude, notes=notes).update(files, embedder)
 
 
 class Mirror:
     """Documents are known by their content, so a renamed file is not read again."""
 
-    def __init__(self, database: sqlite3.Connection, root: Path | None = None) -> None:
+    def __init__(
+        self,
+        database: sqlite3.Connection,
+        root: Path | None = None,
+        *,
+        exclude: Sequence[str] = (),
+        notes: bool = False,
+    ) -> None:
+        self.exclude, self.notes, self.read_with = (
+            exclude,
+            notes,
+            json.dumps({"readers": READERS_VERSION, "notes": notes}),
+        )
+        self.held_back: list[str] = []  # real paths, which no other file may include
+        self.outdated = {
+            digest
+            for (digest,) in database.execute("SELECT digest FROM documents WHERE read_with != ?", [self.read_with])
+        }
         self.database, self.root, self.account = database, root, Account()
         self.seen = {place: (mark, digest) for place, mark, digest in database.execute("SELECT * FROM files")}
         query = "SELECT digest, number, name, note, linked FROM documents WHERE digest IS NOT NULL"
@@ -142,11 +164,12 @@ class Mirror:
                 raise Unreadable(str(error)) from None
             self.account.notes.append(f"{file.name}: the copy read earlier is used. {error}")
             return earlier
-        self.downloads[file.place] = SourceFile(page.data, page.suffix)
+        self.downloads[file.place] = SourceFile(page.data, page.suffix, notes=self.notes)
         return hashlib.sha256(page.data).hexdigest() + page.suffix
 
     def is_current(self, digest: str, file: Found) -> bool:
-        if digest not in self.stored:
+        # A page that could not be fetched again has only the copy that was read earlier.
+        if digest not in self.stored or (digest in self.outdated and (file.top or file.place in self.downloads)):
             return False
         _, _, note, linked = self.stored[digest]
         if "[ocr]" in note and file.top:
@@ -154,7 +177,8 @@ class Mirror:
 
             if is_installed():
                 return False
-        return all(stamp(path) == mark for path, mark in json.loads(linked).items())
+        rules = SourceFile(b"", "", top=file.top, exclude=self.exclude, held_back=self.held_back)
+        return all(link_stamp(Path(path), rules) == mark for path, mark in json.loads(linked).items())
 
     def upload(self, file: Found) -> SourceFile:
         if not file.top:
@@ -165,7 +189,8 @@ class Mirror:
         if self.root and not boundary.is_relative_to(self.root.resolve()):
             boundary = self.root.resolve()
         try:
-            return SourceFile(path.read_bytes(), path.suffix.lower(), path.parent, boundary)
+            upload = SourceFile(path.read_bytes(), path.suffix.lower(), path.parent, boundary, top=file.top)
+            return replace(upload, notes=self.notes, exclude=self.exclude, held_back=self.held_back)
         except OSError as error:
             raise unopened(error) from None
 
@@ -200,7 +225,9 @@ class Mirror:
 
     def add(self, name: str, digest: str, reading: Reading) -> None:
         values = [name, digest, json.dumps(asdict(reading.source)), reading.note, json.dumps(reading.linked)]
-        added = self.database.execute("INSERT INTO documents VALUES (NULL, ?, ?, 1, ?, ?, ?)", values)
+        added = self.database.execute(
+            "INSERT INTO documents VALUES (NULL, ?, ?, 1, ?, ?, ?, ?)", [*values, self.read_with]
+        )
         add_passages(self.database, added.lastrowid or 0, reading.passages)
         self.count(name, reading.note, unchanged=False)
 

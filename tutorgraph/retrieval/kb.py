@@ -52,6 +52,7 @@ def add_to_kb(
     paths: Sequence[str],
     *,
     exclude: Sequence[str] = (),
+    notes: bool | None = None,
     forget: Sequence[str] = (),
     embeddings: "Embedder | None" = None,
     drop_embeddings: bool = False,
@@ -73,11 +74,15 @@ def add_to_kb(
             raise InputError(f"The files of '{name}' are no longer at {', '.join(gone)}. {remedy}")
         put_setting(database, "paths", places)
         put_setting(database, "exclude", patterns)
+        notes = setting(database, "notes", False) if notes is None else notes
+        put_setting(database, "notes", notes)
         if drop_embeddings:
             forget_vectors(database)
         files = find_files([place for place in places if place not in gone], patterns, None)
         first = not database.execute("SELECT 1 FROM documents").fetchone()
-        account = Mirror(database).update(files, embeddings or embedder_for(database, None))
+        account = Mirror(database, exclude=patterns, notes=notes).update(
+            files, embeddings or embedder_for(database, None)
+        )
         if first and not account.indexed:
             reasons = "".join(f"\n  {skipped.source}: {skipped.reason}" for skipped in account.skipped[:20])
             raise InputError(f"No file could be read in {', '.join(places)}.{reasons}")

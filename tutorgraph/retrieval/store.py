@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from tutorgraph.errors import InputError, RunFailed
+from tutorgraph.sources.records import passage_from
 from tutorgraph.state.passages import Passage
 
-FORMAT = 1
+FORMAT = 2
 WAIT_SECONDS = 600  # for another process that is writing
 SCHEMA = [
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL)",
@@ -20,15 +21,20 @@ SCHEMA = [
     "CREATE TABLE files (place BLOB PRIMARY KEY, stamp TEXT NOT NULL, digest TEXT NOT NULL)",
     # Material that was remembered, not read from a file, has no digest.
     """CREATE TABLE documents (number INTEGER PRIMARY KEY, name TEXT NOT NULL, digest TEXT, listed INTEGER NOT NULL,
-        about TEXT NOT NULL, note TEXT NOT NULL DEFAULT '', linked TEXT NOT NULL DEFAULT '{}')""",
+        about TEXT NOT NULL, note TEXT NOT NULL DEFAULT '', linked TEXT NOT NULL DEFAULT '{}',
+        read_with TEXT NOT NULL DEFAULT '')""",
+    # `extra` is a JSON object of the passage's other fields, so that a new field needs no new column.
     """CREATE TABLE passages (row INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER NOT NULL, id TEXT NOT NULL,
         position INTEGER NOT NULL, page INTEGER, kind TEXT NOT NULL, headings TEXT NOT NULL, images TEXT NOT NULL,
-        text TEXT NOT NULL, non_verbatim TEXT NOT NULL)""",
+        text TEXT NOT NULL, extra TEXT NOT NULL)""",
     "CREATE INDEX passages_by_id ON passages (id)",
     "CREATE INDEX passages_by_document ON passages (document, position)",
     "CREATE TABLE postings (term TEXT, batch INTEGER, entries BLOB NOT NULL, PRIMARY KEY (term, batch)) WITHOUT ROWID",
     "CREATE TABLE vectors (id TEXT PRIMARY KEY, vector BLOB NOT NULL)",
 ]
+# Format 1 can be read as it is. No passage changes here: its documents merely count as read by older readers.
+UPGRADE_FROM_1 = ["ALTER TABLE documents ADD COLUMN read_with TEXT NOT NULL DEFAULT ''"]
+OWN_COLUMNS = ("id", "source", "position", "page", "kind", "headings", "images", "text")
 
 
 def connect(index: Path) -> sqlite3.Connection:
@@ -71,8 +77,8 @@ def writing(index: Path) -> Iterator[sqlite3.Connection]:
         elif database.execute("PRAGMA journal_mode").fetchone() == ("wal",):
             database.execute("PRAGMA journal_mode = DELETE")
         database.execute("BEGIN IMMEDIATE")
-        if not stored_format(database):
-            for statement in SCHEMA:
+        if (version := stored_format(database)) < FORMAT:
+            for statement in UPGRADE_FROM_1 if version else SCHEMA:
                 database.execute(statement)
             database.execute(f"PRAGMA user_version = {FORMAT}")
         yield database
@@ -104,7 +110,16 @@ def add_passages(database: sqlite3.Connection, document: int, passages: Sequence
 def columns(passage: Passage) -> tuple[object, ...]:
     place = (passage.id, passage.position, passage.page, passage.kind, json.dumps(passage.headings))
     images = json.dumps([asdict(image) for image in passage.images])
-    return *place, images, storable(passage.text), json.dumps(passage.non_verbatim)
+    extra = {name: value for name, value in vars(passage).items() if name not in OWN_COLUMNS}
+    return *place, images, storable(passage.text), json.dumps(extra)
+
+
+def stored_passage(source: str, stored: Sequence[Any]) -> Passage:
+    """The inverse of `columns`."""
+    key, position, page, kind, headings, images, text, extra = stored
+    fields = {"id": key, "source": source, "text": text, "page": page, "position": position, "kind": kind}
+    others = json.loads(extra) if extra.startswith("{") else {"non_verbatim": json.loads(extra)}  # format 1
+    return passage_from(fields | others | {"headings": json.loads(headings), "images": json.loads(images)})
 
 
 def storable(text: str) -> str:

@@ -99,7 +99,13 @@ class Session:
             self.index.parent.mkdir(parents=True, exist_ok=True)
             paths = [environment.source(source) for source in self.run.sources if source not in missing]
             return refresh(
-                self.index, paths, exclude=self.run.exclude, root=environment.root, embeddings=environment.embeddings
+                self.index,
+                paths,
+                exclude=self.run.exclude,
+                include=self.run.include,
+                notes=self.run.notes,
+                root=environment.root,
+                embeddings=environment.embeddings,
             )
 
     async def passages(self, ids: Iterable[str]) -> dict[str, Passage]:

@@ -9,6 +9,9 @@ from tutorgraph.sources.sections import section_kind
 from tutorgraph.state.passages import Source
 from tutorgraph.text.language import detect_language
 
+# Raise this when the readers change what a file gives: indexes then read their files again.
+READERS_VERSION = 2
+
 # Named, not imported, so that a folder of Markdown does not wait for the PDF library to load.
 READERS = {
     "markdown:read": (".md", ".markdown", ".mdx", ".qmd", ".rmd"),
@@ -45,4 +48,5 @@ def parse(upload: SourceFile) -> Reading:
     sample = " ".join(passage.text[:300] for passage in passages[:: len(passages) // 10 + 1])
     source = Source("", draft.title or first, draft.authors, draft.year, draft.doi, detect_language(sample))
     words = sum(size(passage.text) for passage in passages)
-    return Reading(replace(source, words=words), passages, draft.note, upload.linked)
+    note = "; ".join(dict.fromkeys(filter(None, [draft.note, *upload.warnings])))
+    return Reading(replace(source, words=words), passages, note, upload.linked)

@@ -1,5 +1,6 @@
 """What a reader takes and gives, before the text is cut into passages."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,13 +36,18 @@ class ParsedFile:
 
 @dataclass
 class SourceFile:
-    """The bytes to read, and where the pictures that they link to may be looked for."""
+    """The bytes to read, how to read them, and which other files they may draw on."""
 
     data: bytes
     suffix: str
     folder: Path | None = None
-    boundary: Path | None = None
-    linked: dict[str, str] = field(default_factory=dict)  # picture file -> its stamp, filled in while reading
+    boundary: Path | None = None  # pictures may lie anywhere inside it
+    linked: dict[str, str] = field(default_factory=dict)  # picture or included file -> its stamp; readers fill it in
+    top: Path | None = None  # the folder given, inside which included files must lie
+    notes: bool = False  # whether speaker notes count
+    exclude: Sequence[str] = ()  # the user's patterns
+    held_back: Sequence[str] = ()  # real paths
+    warnings: list[str] = field(default_factory=list)  # readers fill it in
 
 
 @dataclass

@@ -44,9 +44,8 @@ class ParserProcess:
         check_suffix(upload.suffix)
         check_size(len(upload.data))
         patience()
-        request = {"size": len(upload.data), "suffix": upload.suffix}
-        request |= {"folder": str(upload.folder or ""), "boundary": str(upload.boundary or "")}
-        reply = self.exchange(json.dumps(request).encode() + b"\n", upload.data)
+        request = vars(upload) | {"data": len(upload.data)}
+        reply = self.exchange(json.dumps(request, default=str).encode() + b"\n", upload.data)
         if "reason" in reply:
             raise Unreadable(reply["reason"])
         passages = [passage_from(fields) for fields in reply["passages"]]

@@ -1,16 +1,21 @@
 """Passages and sources from their JSON."""
 
-from dataclasses import replace
 from typing import Any
 
 from tutorgraph.state.passages import Image, Passage, Source
 
 
 def passage_from(fields: dict[str, Any]) -> Passage:
-    images = tuple(Image(**image) for image in fields["images"])
-    non_verbatim = tuple((start, end) for start, end in fields["non_verbatim"])
-    return replace(Passage(**fields), headings=tuple(fields["headings"]), images=images, non_verbatim=non_verbatim)
+    images = tuple(Image(**with_tuples(image)) for image in fields["images"])
+    return Passage(**with_tuples(fields) | {"images": images})
 
 
 def source_from(fields: dict[str, Any]) -> Source:
-    return replace(Source(**fields), authors=tuple(fields["authors"]))
+    return Source(**with_tuples(fields))
+
+
+def with_tuples(value: Any) -> Any:
+    """Turn JSON's lists back into tuples, at any depth."""
+    if isinstance(value, dict):
+        return {key: with_tuples(item) for key, item in value.items()}
+    return tuple(map(with_tuples, value)) if isinstance(value, list) else value

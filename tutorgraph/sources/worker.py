@@ -26,9 +26,10 @@ def serve() -> None:
     limit_memory()
     while line := sys.stdin.buffer.readline():
         request = json.loads(line)
-        folder, boundary = (Path(request[key]) if request[key] else None for key in ("folder", "boundary"))
-        upload = SourceFile(sys.stdin.buffer.read(request["size"]), request["suffix"], folder, boundary)
-        restart_watchdog(request["size"])
+        request |= {key: Path(request[key]) for key in ("folder", "boundary", "top") if request[key]}
+        request["data"] = sys.stdin.buffer.read(request["data"])
+        upload = SourceFile(**request)
+        restart_watchdog(len(upload.data))
         try:
             reply = vars(parse(upload))
         except Unreadable as error:

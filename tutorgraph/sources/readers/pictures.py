@@ -11,8 +11,9 @@ from urllib.parse import unquote
 from uuid import uuid4
 
 from tutorgraph.home import assets_folder
+from tutorgraph.sources.includes import is_withheld, link_stamp
 from tutorgraph.sources.limits import MAX_PICTURE_BYTES
-from tutorgraph.sources.parts import SourceFile, stamp
+from tutorgraph.sources.parts import SourceFile
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 SMALLEST_SIDE = 48  # pixels; anything less is an icon or a bullet
@@ -67,7 +68,9 @@ def linked_picture(address: str, upload: SourceFile) -> str | None:
         return None
     if any(name.startswith(".") for name in path.relative_to(upload.boundary).parts):
         return None
-    upload.linked[str(path)] = stamp(path)
+    upload.linked[str(path)] = link_stamp(path, upload)
+    if is_withheld(path, upload):
+        return None
     try:
         data = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_PICTURE_BYTES else b""
     except OSError:

@@ -1,0 +1,51 @@
+"""`tutorgraph read`: what the files give as evidence, from the same index that a run would build."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tutorgraph.cli.console import Result, say
+from tutorgraph.errors import InputError
+from tutorgraph.retrieval.indexing import refresh
+from tutorgraph.retrieval.library import Library
+from tutorgraph.state.passages import Passage
+
+
+def read(args: Namespace) -> Result:
+    with TemporaryDirectory() as folder:
+        index = Path(folder) / "index.sqlite"
+        options = {"exclude": args.exclude or (), "include": args.include or ()}
+        account = refresh(index, args.sources, **options, notes=bool(args.notes), embed=False)
+        with closing(Library([index])) as library:
+            about = {source.source: source for source in library.sources()}
+            passages = {name: library.passages(name) for name in account.indexed}
+    warnings = [*(f"Skipped {item.source}: {item.reason}" for item in account.skipped), *account.notes]
+    for warning in warnings:
+        say(warning)
+    if not passages:
+        raise InputError(" ".join([f"No file could be read in {', '.join(args.sources)}.", *warnings[:1]]))
+    texts = {name: "\n\n".join(with_headings(found)) for name, found in passages.items()}
+    sources = [
+        asdict(about[name]) | {"markdown": texts[name], "passages": [asdict(passage) for passage in found]}
+        for name, found in passages.items()
+    ]
+    shown = "\n\n".join(f"<!-- source: {name} -->\n\n{text}" for name, text in texts.items())
+    return {"sources": sources, "skipped": asdict(account)["skipped"], "warnings": warnings}, shown, 0
+
+
+def with_headings(passages: Sequence[Passage]) -> Iterator[str]:
+    """Yield each passage, after its page and its headings where they differ from those before."""
+    page = None
+    headings: tuple[str, ...] = ()
+    for passage in passages:
+        if passage.page not in (page, None):
+            yield f"<!-- page {passage.page} -->"
+        for level, heading in enumerate(passage.headings, 1):
+            is_return = level == len(passage.headings) < len(headings)  # to an outer section
+            if passage.headings[:level] != headings[:level] or is_return:
+                yield f"{'#' * min(level, 6)} {heading}"
+        yield passage.text
+        page, headings = passage.page, passage.headings
