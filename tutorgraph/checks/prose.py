@@ -79,31 +79,6 @@ def length_faults(markdown: str, least: int, asked: int, language: str) -> list[
     return [Fault(message=message, outcome="warning")]
 
 
-def form_faults(markdown: str, form: str | None, language: str) -> list[Fault]:
-    """What makes the modes of a report differ. The checks are of structure, so they hold in any language."""
-    heading, ending = closing_part(markdown)
-    missing = None
-    if form == "notes" and not re.search(r"\*\*[^*\n]+\*\*", markdown):
-        missing = "It defines no term. Define the key terms, each in bold."
-    elif form == "notes" and not re.search(r"^\s*(?:[-*+]|\d+[.)]) ", ending, re.MULTILINE):
-        missing = "It must end with a ### heading for the key takeaways, and a list of them."
-    elif form == "learning_path":
-        named = language[:2] not in ("en", "zh") or re.search("checkpoint|检查点|檢查點", heading, re.IGNORECASE)
-        if not (named and ending.strip()):
-            missing = 'It must end with the heading "### Checkpoint", and questions under it.'
-    elif form == "comparison_table":
-        rows = re.findall(r"^\|.*", markdown, re.MULTILINE)[2:]
-        if not rows or sum(bool(MARK.search(row)) for row in rows) < len(rows) / 2:
-            missing = "It needs a Markdown comparison table whose rows cite their passages."
-    return [Fault(message=missing)] if missing else []
-
-
-def closing_part(markdown: str) -> tuple[str, str]:
-    """The last heading, and what stands under it."""
-    headings = list(re.finditer(r"^(?:#{3,} .*|\*\*[^*\n]+\*\*[:：]? *)$", markdown, re.MULTILINE))
-    return (headings[-1][0], markdown[headings[-1].end() :]) if headings else ("", "")
-
-
 def with_terms(markdown: str, terms: Sequence[str]) -> str:
     """Spells a compound as the book's concepts do: "back-propagation" becomes "backpropagation", or the reverse."""
     for term in terms:

@@ -4,7 +4,8 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from tutorgraph.graphs.block import block_graph
-from tutorgraph.nodes.chapter import deal_passages, each_block, follow_sources, gather_blocks, plan_blocks, use_template
+from tutorgraph.nodes.chapter import each_block, gather_blocks
+from tutorgraph.nodes.planning_blocks import deal_passages, follow_sources, plan_blocks, use_template
 from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.state.jobs import ChapterJob, ChapterResult, ChapterState
 

@@ -74,6 +74,7 @@ class PlannedBlock(Record):
     size: int = 0
     title: Annotated[str, SHORT] = ""
     focus: Annotated[str, MEDIUM] = ""
+    headings: Annotated[list[int], Field(json_schema_extra={"maxItems": 60})] = []  # of the sources, by number
 
 
 def forgiving(entry: Any, validate: ValidatorFunctionWrapHandler) -> Any:

@@ -4,9 +4,10 @@ import asyncio
 
 from tutorgraph.checks.claims import ITEMS, MARK, Claim, claims_of, false_quotation, texts_of
 from tutorgraph.checks.judge import Case, case_for, judge, ruling
-from tutorgraph.checks.prose import form_faults, length_faults
+from tutorgraph.checks.prose import length_faults
 from tutorgraph.errors import CallFailed
 from tutorgraph.render.formulas import broken_formulas, check_formula
+from tutorgraph.reports.sections import LEAST_SHARE, form_faults
 from tutorgraph.runtime.material import Material, material_for
 from tutorgraph.runtime.session import Session, run_in_pool, warn
 from tutorgraph.state.blocks import Block, Code
@@ -101,18 +102,13 @@ def formula_faults(draft: Block) -> list[Fault]:
 
 def prose_faults(draft: Block, state: BlockState, material: Material) -> list[Fault]:
     in_report = state.setting.mode is not None
-    faults = form_faults(draft.markdown, draft.role, state.run.language) if in_report else []
+    faults = form_faults(draft, state.run.language) if in_report else []
     if material.passages and draft.type == "section" and not MARK.search(draft.markdown):
         message = "It cites nothing. End each sentence that rests on a passage with that passage's id."
         faults.append(Fault(message=message, outcome="gap" if in_report else "warning"))
     if not (state.rework.instruction or state.rework.mend):
-        is_floor = in_report and draft.role not in ("introduction_of_report", "conclusion")
-        # An introduction or conclusion that has said its piece would only be padded.
-        share = 0.5 if in_report else 0.7 if draft.type == "section" else 0.3
-        least = draft.words if is_floor else round(draft.words * share)
-        faults += length_faults(
-            draft.markdown, least, round(draft.words * (1.1 if is_floor else 1)), state.run.language
-        )
+        share = LEAST_SHARE if in_report else 0.7 if draft.type == "section" else 0.3
+        faults += length_faults(draft.markdown, round(draft.words * share), draft.words, state.run.language)
     return faults
 
 

@@ -9,18 +9,15 @@ from tutorgraph.checks.structured import CHECKS
 from tutorgraph.errors import BadReply, CallFailed
 from tutorgraph.extractive.writing import write_block
 from tutorgraph.models.call import Prompt
+from tutorgraph.reports.sections import prompt_for, prompt_values
 from tutorgraph.runtime.material import Material, material_for, priority
 from tutorgraph.runtime.session import Session, emit, run_in_pool, warn
 from tutorgraph.state.blocks import PAYLOADS, Block
 from tutorgraph.state.jobs import BlockState
 from tutorgraph.state.threads import Update
-from tutorgraph.state.topics import SECTION_WORDS
 from tutorgraph.text.markdown import CITATION_MARK
 from tutorgraph.text.measures import count_words
 from tutorgraph.tools.sandbox import sandbox_limits
-
-REPORT_PROMPTS = {"introduction_of_report": "write_introduction", "conclusion": "write_conclusion"}
-OVERSHOOT = 1.08  # a report's length is a floor, and a writer who aims at it exactly misses half the time
 
 
 def progress(state: BlockState, event: Any) -> None:
@@ -58,28 +55,23 @@ def as_the_model_wrote(state: BlockState, material: Material) -> str:
     return CITATION_MARK.sub(lambda mark: f"[{labels.get(mark[1], UNKNOWN)}]", text)
 
 
-def is_thin(state: BlockState) -> bool:
-    mode = state.setting.mode
-    return bool(mode and state.block.role not in REPORT_PROMPTS and state.block.words < SECTION_WORDS[mode])
-
-
 async def ask_for_block(state: BlockState, session: Session, material: Material, rework: str) -> Update:
     block, mode = state.block, state.setting.mode
-    name = REPORT_PROMPTS.get(block.role, "write_findings") if mode else f"write_{block.type}"
-    role = session.phrase(f"role_{block.role}", block.role)
+    name = prompt_for(block) if mode else f"write_{block.type}"
     values = material.values | {
         "heading": block.title,
         "untitled": "" if block.title else session.phrase("untitled"),
-        "role": f"{role} {session.phrase('thin')}" if is_thin(state) else role,
+        "role": session.phrase(f"role_{block.role}", block.role),
         "focus": block.focus,
         "earlier": "; ".join(state.earlier),
         "later": "; ".join(state.later),
         "count": block.count,
         "sandbox": await run_in_pool(sandbox_limits) if block.type == "code" else "",
-        "said": state.rework.said,
+        "said": "",
         "rework": rework,
     }
-    words = round(block.words * (OVERSHOOT if mode else 1))
+    values |= prompt_values(state, session.phrase) if mode else {}
+    words = block.words
     per_word = 2.2 if state.run.language == "en" else 2.8
     cap = round(words * per_word) + 250 if words else 900 + 250 * block.count
     if state.rework.instruction:

@@ -8,9 +8,9 @@ from tutorgraph.checks.structured import shuffled, values_stand_in
 from tutorgraph.checks.support import own_words
 from tutorgraph.errors import ServiceError
 from tutorgraph.nodes.block.checking import key_of
-from tutorgraph.nodes.block.drafting import is_thin, progress
-from tutorgraph.render.labels import label
+from tutorgraph.nodes.block.drafting import progress
 from tutorgraph.render.still import still_markdown
+from tutorgraph.reports.sections import with_notice
 from tutorgraph.runtime.material import Material, material_for
 from tutorgraph.runtime.session import Session, run_in_pool, warn
 from tutorgraph.state.blocks import Animation, Block
@@ -117,8 +117,7 @@ def complete(block: Block, citing: Citing) -> str:
         is_unfounded = state.setting.mode and not any(c.verdict != "unsupported" for c in citing.citations.values())
         if is_unfounded or count_words(block.markdown) < drafted / 5:
             return "The passages support too little of it."
-        if is_thin(state) and (note := f"*{label(language, 'thin_evidence')}*") not in block.markdown:
-            block.markdown = f"{note}\n\n{block.markdown}"
+        block.markdown = with_notice(block, language)
         return ""
     block.data = citing.data(block.type, block.data)
     if block.type in ITEMS and len(block.data[ITEMS[block.type][0]]) < (2 if block.type == "timeline" else 1):
