@@ -7,7 +7,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it.rules_inline import StateInline, backtick, emphasis
 from markdown_it.token import Token
 
 from tutorgraph.text.measures import CJK
@@ -30,7 +30,7 @@ WIDE_PUNCTUATION = re.compile("[\u3001-\u303f\uff01-\uff65“”‘’]")
 
 
 @cache
-def parser() -> MarkdownIt:
+def parser(*, inline: bool = True) -> MarkdownIt:
     """Adds the tokens math_inline (display style if meta["display"]), math_block and citation. Shared: do not alter."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     markdown.core.ruler.before("block", "formula_bars", protect_formula_bars)
@@ -40,6 +40,9 @@ def parser() -> MarkdownIt:
     markdown.inline.ruler.before("link", "citation", citation)
     markdown.inline.ruler.before("autolink", "line_break", line_break)
     markdown.inline.ruler.at("emphasis", unspaced_emphasis)
+    markdown.inline.ruler.at("backticks", code_span)
+    if not inline:
+        markdown.core.ruler.disable("inline")
     markdown.parse("*warm*")  # the rule chains are built on first use, which is not thread-safe
     return markdown
 
@@ -80,7 +83,8 @@ def display_formula(state: StateBlock, first: int, end: int, silent: bool) -> bo
     if not silent:
         token = state.push("math_block", "math", 0)
         token.content = f"{opener[0]}\n{latex}\n{closer}" if opener[1] else latex
-        token.map = [first, line + 1]
+        token.map, token.markup, token.info = [first, line + 1], opener[0].strip(), closer
+        token.meta["rest"] = len(rest)
         if rest := rest.lstrip(" .,;。，；").strip():
             state.push("paragraph_open", "p", 1)
             after = state.push("inline", "", 0)
@@ -97,9 +101,18 @@ def inline_formula(state: StateInline, silent: bool) -> bool:
     if not silent:
         token = state.push("math_inline", "math", 0)
         token.content = match[match.lastgroup or 0].strip()
-        token.meta["display"] = match.lastgroup in ("display", "bracketed")
+        token.meta |= {"display": match.lastgroup in ("display", "bracketed"), "span": match.span()}
     state.pos = match.end()
     return True
+
+
+def code_span(state: StateInline, silent: bool) -> bool:
+    """The usual rule, which here also notes where the code stands."""
+    start, count = state.pos, len(state.tokens)
+    found = backtick(state, silent)
+    if len(state.tokens) > count:
+        state.tokens[-1].meta["span"] = (start, state.pos)
+    return found
 
 
 def citation(state: StateInline, silent: bool) -> bool:
