@@ -18,6 +18,7 @@ from urllib.request import getproxies, proxy_bypass
 import httpx
 
 from tutorgraph.errors import ServiceError
+from tutorgraph.sources.decoding import decode
 
 T = TypeVar("T")
 
@@ -31,6 +32,7 @@ SUFFIXES = {
     "application/vnd.openxmlformats-officedocument.presentationml.presentation": ".pptx",
     "text/markdown": ".md",
 }
+TEXT_SUFFIXES = (".html", ".htm", ".txt", ".md", ".csv", ".tsv", ".rst", ".tex", ".vtt", ".srt")
 VAGUE_TYPES = ("", "text/plain", "application/json", "application/octet-stream", "binary/octet-stream")
 NETWORK_ERRORS = (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError)
 
@@ -69,7 +71,11 @@ def follow(url: httpx.URL, allow_private: bool, max_bytes: int, deadline: float)
             if not response.is_success:
                 raise ServiceError(f"HTTP {response.status_code} {response.reason_phrase}")
             data = read_body(response, max_bytes, deadline)
-            return Download(str(url), data, suffix_of(url, response.headers.get("content-type", "")))
+            suffix = suffix_of(url, response.headers.get("content-type", ""))
+            charset = response.charset_encoding if suffix in TEXT_SUFFIXES and not data.isascii() else None
+            if charset and (text := decode(data, charset)):
+                data = text.encode("utf-8-sig")  # the mark outranks what the page says of itself, as the header does
+            return Download(str(url), data, suffix)
     raise ServiceError(f"more than {MAX_REDIRECTS} redirects")
 
 

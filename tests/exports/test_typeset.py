@@ -16,7 +16,6 @@ from tutorgraph.home import assets_folder
 from tutorgraph.render.exports.formats import export
 
 typst = pytest.importorskip("typst")
-pytest.importorskip("pypandoc")
 each_format = pytest.mark.parametrize("format", ["pdf", "epub", "docx"])
 
 

@@ -12,6 +12,7 @@ from tests.tools.loopback import Reply, serve
 from tutorgraph import fetching
 from tutorgraph.errors import ServiceError
 from tutorgraph.fetching import Refused, fetch, is_public
+from tutorgraph.sources.decoding import decode
 
 
 def test_the_address_rule():
@@ -85,7 +86,16 @@ def test_redirects_are_followed_and_the_format_is_named(path, kind, suffix):
     moved = Reply(status=301, headers={"Location": f"/{path}"})
     packed = Reply(gzip.compress(b"text"), headers={"Content-Type": kind, "Content-Encoding": "gzip"})
     with serve(lambda request: moved if request.path == "/" else packed) as host:
-        assert fetch(f"http://{host}/", allow_private=True) == fetching.Page(f"http://{host}/{path}", b"text", suffix)
+        assert fetch(f"http://{host}/", allow_private=True) == fetching.Download(
+            f"http://{host}/{path}", b"text", suffix
+        )
+
+
+def test_the_charset_in_the_header_outranks_the_pages_own():
+    page = '<meta charset="windows-1250"><p>It costs 5 €.'
+    reply = Reply(page.encode("iso-8859-15"), headers={"Content-Type": "text/html; charset=iso-8859-15"})
+    with serve(lambda request: reply) as host:
+        assert decode(fetch(f"http://{host}/", allow_private=True).data) == page
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from tutorgraph.tools import diagnosis as tools
 Check = tuple[str, bool, str]
 LITTLE_ROOM = 200e6  # bytes
 EXTRAS = {
-    "export": ("PDF, EPUB and DOCX exports", ["typst", "pypandoc"]),
+    "export": ("PDF, EPUB and DOCX exports", ["typst"]),
     "postgres": ("threads in PostgreSQL", ["psycopg"]),
     "ocr": ("scanned pages", ["rapidocr"]),
     "manim": ("animations as video", ["manim"]),

@@ -39,6 +39,7 @@ class References:
         source = self.sources.get(citation.source, Source(citation.source))
         unit = "slide" if citation.source.lower().endswith(".pptx") else "page"
         place = [label(language, unit, page=citation.page)] if citation.page else []
+        place += [citation.time] if citation.time else []
         place += [heading for heading in passage.headings[-1:] if heading != source.title]
         cautions = filter(None, [KIND_LABELS.get(passage.kind), "retracted" if source.retracted else None])
         number = self.numbers[citation.passage]

@@ -64,10 +64,11 @@ def finalize_citations(document: Book | Report, library: Library) -> None:
     passages = document.passages | library.get(key for key in cited if key not in document.passages)
     # A knowledge base can change under a paused run. The quote then stands in for its passage, until an update.
     for lost in (citation for citation in document.citations if citation.passage not in passages):
-        passages[lost.passage] = Passage(lost.passage, lost.source, lost.quote, page=lost.page)
+        passages[lost.passage] = Passage(lost.passage, lost.source, lost.quote, page=lost.page, time=lost.time)
     document.passages = {key: passages[key] for key in cited}
     for citation in document.citations:
         citation.source, citation.page = passages[citation.passage].source, passages[citation.passage].page
+        citation.time = passages[citation.passage].time
     named = {source.source for source in document.sources}
     others = dict.fromkeys(citation.source for citation in document.citations if citation.source not in named)
     document.sources += map(library.describe, others)

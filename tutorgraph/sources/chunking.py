@@ -25,7 +25,8 @@ def cut_passages(parts: list[Part], source: str) -> list[Passage]:
                 images = tuple(dict.fromkeys(part.image for part in group if part.image))
                 if text:
                     key = digest(text)
-                    passages.setdefault(key, Passage(key, source, text, page, headings, len(passages), kind, images))
+                    passage = Passage(key, source, text, page, headings, len(passages), kind, images)
+                    passages.setdefault(key, replace(passage, time=group[0].time))
     return list(passages.values())
 
 

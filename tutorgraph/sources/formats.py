@@ -24,6 +24,7 @@ READERS = {
     "slides:read": (".pptx",),
     "rst:read": (".rst",),
     "latex:read": (".tex",),
+    "transcripts:read": (".vtt", ".srt"),
     "notebook:read": (".ipynb",),
 }
 SUFFIXES = {suffix: reader for reader, suffixes in READERS.items() for suffix in suffixes}

@@ -21,6 +21,7 @@ class Part:
     kind: str = "text"
     whole: bool = False  # never to be cut
     image: Image | None = None
+    time: str | None = None  # when it is said in a recording
 
 
 @dataclass

@@ -20,6 +20,7 @@ class Citation(Record):
     id: str
     source: str
     page: int | None = None
+    time: str | None = None  # in a recording
     quote: str  # an exact part of the passage's text
     claim: str
     verdict: Verdict

@@ -6,8 +6,9 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from tutorgraph.pandoc import run_pandoc
 from tutorgraph.render.exports.manuscript import Manuscript
-from tutorgraph.render.exports.pandoc import convert, pandoc, prepare
+from tutorgraph.render.exports.pandoc import convert, prepare
 from tutorgraph.render.exports.tree import PandocTree, div, node, text
 from tutorgraph.render.exports.typesetter import LAYOUT
 from tutorgraph.state.document import Book, Report
@@ -59,7 +60,7 @@ def name_styles(found: object, known: set[str]) -> None:
 
 def reference_document(styles: str, scratch: Path) -> bytes:
     """Pandoc's own, with our styles in place of its, on numbered A4 pages."""
-    default = unpacked(pandoc(scratch, "--print-default-data-file=reference.docx"))
+    default = unpacked(run_pandoc(scratch, "--print-default-data-file=reference.docx"))
     files = {name: content.decode() for name, content in default.items()}
     ours = {style[1]: style[0] for style in STYLE.finditer(styles)}
     files["word/styles.xml"] = STYLE.sub(lambda style: ours.pop(style[1], style[0]), files["word/styles.xml"])

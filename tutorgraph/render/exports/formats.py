@@ -22,8 +22,8 @@ FORMATS = {
     "html": Format(""),
     "markdown": Format(".md"),
     "pdf": Format(".pdf", ("typst",)),
-    "epub": Format(".epub", ("typst", "pypandoc")),
-    "docx": Format(".docx", ("typst", "pypandoc")),
+    "epub": Format(".epub", ("typst",)),
+    "docx": Format(".docx", ("typst",)),
     "anki": Format(".apkg"),
     "bibtex": Format(".bib"),
 }

@@ -1,40 +1,21 @@
 """What EPUB and DOCX share: Pandoc, given a tree with formulas and pictures that it can convert."""
 
 import json
-import subprocess
 from pathlib import Path
 
-import pypandoc  # type: ignore[import-untyped]
-
-from tutorgraph.errors import InputError, RunFailed
+from tutorgraph.pandoc import run_pandoc
 from tutorgraph.render.exports.tree import PandocTree, attributes, mathml_of, node
 from tutorgraph.render.exports.typesetter import Typesetter
 from tutorgraph.state.record import Json
 
 API_VERSION = [1, 23, 1]
-TIMEOUT = 600
 PIXELS_PER_POINT = 2
 EVERYWHERE = (".png", ".jpg", ".jpeg", ".gif")
 
 
 def convert(blocks: list[Json], meta: dict[str, Json], to: str, scratch: Path, *options: str) -> bytes:
     tree = {"pandoc-api-version": API_VERSION, "meta": meta, "blocks": blocks}
-    return pandoc(scratch, "--from=json", f"--to={to}", "--output=-", *options, given=json.dumps(tree))
-
-
-def pandoc(scratch: Path, *arguments: str, given: str = "") -> bytes:
-    try:
-        # The empty data folder keeps the user's own Pandoc templates out.
-        command = [pypandoc.get_pandoc_path(), f"--data-dir={scratch}", *arguments]
-    except OSError:
-        raise InputError("Pandoc is missing. Install it with: pip install --force-reinstall pypandoc-binary") from None
-    try:
-        done = subprocess.run(command, input=given.encode(), cwd=scratch, capture_output=True, timeout=TIMEOUT)
-    except subprocess.TimeoutExpired:
-        raise RunFailed(f"Pandoc did not finish in {TIMEOUT} seconds. Try --format pdf.") from None
-    if done.returncode:
-        raise RunFailed(f"Pandoc failed: {done.stderr.decode(errors='replace').strip()[-500:]}")
-    return done.stdout
+    return run_pandoc(scratch, "--from=json", f"--to={to}", "--output=-", *options, given=json.dumps(tree).encode())
 
 
 def prepare(tree: PandocTree, scratch: Path) -> None:
@@ -50,7 +31,7 @@ def settle_formulas(tree: PandocTree, scratch: Path) -> None:
     if rest := [latex for latex in sound if latex not in usable]:
         # Without its annotation, which Pandoc would take in place of the MathML.
         page = "".join(f"<div>{mathml[latex].partition('<annotation')[0]}</semantics></math></div>" for latex in rest)
-        read = json.loads(pandoc(scratch, "--from=html", "--to=json", "--sandbox", given=page))["blocks"]
+        read = json.loads(run_pandoc(scratch, "--from=html", "--to=json", "--sandbox", given=page.encode()))["blocks"]
         simpler = dict(zip(rest, map(first_formula, read), strict=True))
         passed = convertible(list(filter(None, simpler.values())), scratch)
         usable |= {latex: simple for latex, simple in simpler.items() if simple in passed}
