@@ -3,12 +3,12 @@ import inspect
 
 import pytest
 
-from tutorgraph.models import courier
+from tutorgraph.models import retry
 
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(courier, "FIRST_WAIT_S", 0.002)
+    monkeypatch.setattr(retry, "FIRST_WAIT_S", 0.002)
 
 
 @pytest.hookimpl(tryfirst=True)

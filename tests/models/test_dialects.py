@@ -89,7 +89,7 @@ def anthropic(body):
     ],
 )
 async def test_a_dialect_is_learned_once_and_remembered(server, refusals, settles_on, monkeypatch):
-    monkeypatch.setattr("tutorgraph.models.gate.SCOUT_S", 30)
+    monkeypatch.setattr("tutorgraph.models.limiter.SCOUT_S", 30)
     async with Mock(server) as mock:
         assert await mock.ask_all([call(n, shape=Answer) for n in range(2)], concurrency=1) == [Answer(text=PROSE)] * 2
         assert len(mock.bodies) == 2 + refusals
@@ -99,7 +99,7 @@ async def test_a_dialect_is_learned_once_and_remembered(server, refusals, settle
 
 
 async def test_one_call_goes_ahead_to_meet_the_refusals(monkeypatch):
-    monkeypatch.setattr("tutorgraph.models.gate.SCOUT_S", 30)
+    monkeypatch.setattr("tutorgraph.models.limiter.SCOUT_S", 30)
     async with Mock(dashscope) as mock:
         await mock.ask_all([call(n, shape=Answer) for n in range(16)])
         assert mock.statuses.count(400) == 2

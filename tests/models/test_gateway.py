@@ -124,7 +124,7 @@ async def test_one_fault_in_five_gives_no_bad_text_no_failure_and_no_repeat(seed
 
 
 async def test_a_reply_that_arrives_as_its_task_is_cancelled_is_kept(monkeypatch):
-    monkeypatch.setattr("tutorgraph.models.exchange.GRACE_S", 5)
+    monkeypatch.setattr("tutorgraph.models.transport.GRACE_S", 5)
 
     def cancel_and_answer(body):
         asking.cancel()

@@ -26,7 +26,7 @@ FORMULA_GOES_ON = re.compile(r'["{^/]|_[{\d]|\\[^nt"]| (?:\\[^nt"]|-?\d+"|[A-Za-
 CONTROLS = {"\n": r"\n", "\t": r"\t"}
 
 
-def mend_escapes(json_text: str) -> str:
+def repair_escapes(json_text: str) -> str:
     return STRING.sub(lambda string: mend_string(string[0]), json_text)
 
 

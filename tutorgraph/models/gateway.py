@@ -9,12 +9,12 @@ from tutorgraph.checkpoints.journal import Journal
 from tutorgraph.errors import BadReply, CallFailed, Paused
 from tutorgraph.models.budget import Budget
 from tutorgraph.models.call import Call, Prompt
-from tutorgraph.models.courier import Courier
-from tutorgraph.models.exchange import Exchange
-from tutorgraph.models.gate import Gate, Place
-from tutorgraph.models.job import Job
+from tutorgraph.models.limiter import Limiter, Slot
+from tutorgraph.models.pending import PendingCall
 from tutorgraph.models.replies import Unusable, read_reply
+from tutorgraph.models.retry import Retrier
 from tutorgraph.models.server import Server, model_name, open_server
+from tutorgraph.models.transport import Transport
 from tutorgraph.models.window import UNLIMITED
 from tutorgraph.models.wire import Finish
 from tutorgraph.text.identifiers import digest
@@ -28,7 +28,7 @@ T = TypeVar("T")
 ATTEMPTS = 5
 WRONG_ANSWERS = 3  # of those attempts: a model that has been told twice what is wrong will not learn
 
-_gates: WeakKeyDictionary[asyncio.AbstractEventLoop, WeakSet[Gate]] = WeakKeyDictionary()
+_limiters: WeakKeyDictionary[asyncio.AbstractEventLoop, WeakSet[Limiter]] = WeakKeyDictionary()
 _halts: WeakKeyDictionary[asyncio.AbstractEventLoop, Paused] = WeakKeyDictionary()
 
 
@@ -36,8 +36,8 @@ def pause_all(cause: str, message: str) -> None:
     """Pause every gateway of this event loop for good, as the process is about to end. Calls in flight finish."""
     loop = asyncio.get_running_loop()
     _halts[loop] = Paused(cause, message)
-    for gate in _gates.get(loop, ()):
-        gate.pause(_halts[loop])
+    for limiter in _limiters.get(loop, ()):
+        limiter.pause(_halts[loop])
 
 
 class Gateway:
@@ -58,9 +58,9 @@ class Gateway:
     ) -> None:
         self._model, self._judge_model, self._base_url, self._send_key = model, judge_model, base_url, send_key
         self._journal = journal
-        self._gate = Gate(concurrency)
-        self._exchange = Exchange(journal, self._gate, Budget(max_tokens, max_cost))
-        self._courier = Courier(self._exchange, warn)
+        self._limiter = Limiter(concurrency)
+        self._transport = Transport(journal, self._limiter, Budget(max_tokens, max_cost))
+        self._retrier = Retrier(self._transport, warn)
         self._servers: dict[bool, Server] = {}
         self._opening = asyncio.Lock()
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -68,47 +68,47 @@ class Gateway:
     async def ask(self, call: Call[T]) -> T:
         """Raises CallFailed or Paused."""
         loop = asyncio.get_running_loop()
-        _gates.setdefault(loop, WeakSet()).add(self._gate)
+        _limiters.setdefault(loop, WeakSet()).add(self._limiter)
         if loop in _halts:
-            self._gate.pause(_halts[loop])
+            self._limiter.pause(_halts[loop])
         fullest = call.compose(UNLIMITED)
         key = digest(call.stage, fullest.system, fullest.user, length=32)
         async with self._asking.setdefault(key, asyncio.Lock()):  # a twin waits, then finds the reply in the journal
-            place = Place(self._gate, call.priority)
+            slot = Slot(self._limiter, call.priority)
             try:
-                return await self._answer(call, Job(call, key, place, await self._server(call.judge), fullest))
+                return await self._answer(call, PendingCall(call, key, slot, await self._server(call.judge), fullest))
             finally:
-                place.leave()
+                slot.leave()
 
     def idle(self) -> None:
         """No step is running: forget a pause, so that the next call tries again."""
-        self._gate.reopen()
+        self._limiter.reopen()
 
     async def aclose(self) -> None:
-        await self._exchange.aclose()
+        await self._transport.aclose()
         for server in self._servers.values():
             await server.client.aclose()
 
-    async def _answer(self, call: Call[T], job: Job) -> T:
+    async def _answer(self, call: Call[T], pending: PendingCall) -> T:
         # A reply is journaled before it is checked, so a replayed one must pass the checks again.
-        if kept := await self._exchange.on_disk(self._journal.recall, job.key):
-            job.place.leave()
-            prompt = job.prompt if kept["context"] == job.context else call.compose(kept["context"])
+        if kept := await self._transport.on_disk(self._journal.recall, pending.key):
+            pending.slot.leave()
+            prompt = pending.prompt if kept["context"] == pending.context else call.compose(kept["context"])
             try:
                 return await asyncio.to_thread(accept, call, prompt, kept["text"], kept["finish"])
             except BadReply as bad:
-                job.attempt, job.reason = kept["attempt"] + 1, str(bad)
+                pending.attempt, pending.reason = kept["attempt"] + 1, str(bad)
         attempts = wrong_answers = 0
         while attempts < ATTEMPTS and wrong_answers < WRONG_ANSWERS:
-            reply = await self._courier.deliver(job)
-            job.place.leave()
+            reply = await self._retrier.deliver(pending)
+            pending.slot.leave()
             try:
-                return await asyncio.to_thread(accept, call, job.prompt, reply.text, reply.finish)
+                return await asyncio.to_thread(accept, call, pending.prompt, reply.text, reply.finish)
             except BadReply as bad:
                 attempts += 1
                 wrong_answers += not isinstance(bad, Unusable)
-                job.attempt, job.reason = job.attempt + 1, str(bad)
-        raise CallFailed(f"No usable reply in {attempts} attempts. {job.reason}")
+                pending.attempt, pending.reason = pending.attempt + 1, str(bad)
+        raise CallFailed(f"No usable reply in {attempts} attempts. {pending.reason}")
 
     async def _server(self, for_judge: bool) -> Server:
         judge = self._judge_model if for_judge and self._judge_model != self._model else None
@@ -119,16 +119,16 @@ class Gateway:
         return self._servers[bool(judge)]
 
     async def _open(self, judge: str | None) -> None:
-        model, budget = judge or self._model, self._exchange.budget
+        model, budget = judge or self._model, self._transport.budget
         server = await asyncio.to_thread(
             open_server, model, self._base_url, self._send_key, self._journal, bool(budget.max_cost)
         )
         if not self._servers:
-            for usage in (await self._exchange.on_disk(self._journal.usage)).values():
+            for usage in (await self._transport.on_disk(self._journal.usage)).values():
                 budget.spend(usage if usage.cost else server.priced(usage))  # unpriced before there was a cap
         self._servers[bool(judge)] = server
         if server.saved:
-            self._gate.scouted()
+            self._limiter.scouted()
 
 
 def accept(call: Call[T], prompt: Prompt, text: str, finish: Finish) -> T:

@@ -46,7 +46,7 @@ class HttpClient:
             await session.close()
 
     async def _post(self, request: Request) -> Reply:
-        # No limit on reading: a one-slot server queues requests, so the courier watches for silence instead.
+        # No limit on reading: a one-slot server queues requests, so the retry watches for silence instead.
         self._session = self._session or aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=self._tls),
             timeout=aiohttp.ClientTimeout(total=None, connect=CONNECT_S),

@@ -8,7 +8,7 @@ from typing import Any, get_origin
 from pydantic import BaseModel, ValidationError
 
 from tutorgraph.errors import BadReply
-from tutorgraph.models.escapes import STRING, mend_escapes
+from tutorgraph.models.escapes import STRING, repair_escapes
 
 START = re.compile(r"""\{\s*(?:["'}]|//|\w+\s*:|\Z)|\[\s*[{"]|\A\[\s*\]\Z""")
 TOKEN = re.compile(rf'{STRING.pattern}|[\[\]{{}}"]', re.S)
@@ -25,7 +25,7 @@ def read_json(text: str, shape: type[BaseModel]) -> BaseModel:
     found = max(values_in(text), key=len, default=None)
     if found is None:
         raise BadReply(f"{WRONG}it holds no JSON object.")
-    value = parsed(mend_escapes(found))
+    value = parsed(repair_escapes(found))
     if value == {} and len(text) > 20:
         raise BadReply(f"{WRONG}its JSON object is empty.")
     try:

@@ -5,7 +5,7 @@ from typing import Any
 
 from tutorgraph.errors import CallFailed
 from tutorgraph.models.call import Call, Prompt
-from tutorgraph.models.gate import Place
+from tutorgraph.models.limiter import Slot
 from tutorgraph.models.schema import schema_of
 from tutorgraph.models.server import Server
 from tutorgraph.models.window import SMALLEST, UNLIMITED
@@ -16,10 +16,10 @@ LONGEST_REASON = 1500
 
 
 @dataclass
-class Job:
+class PendingCall:
     call: Call[Any]
     key: str
-    place: Place
+    slot: Slot
     server: Server
     prompt: Prompt  # the one last composed,
     context: int = UNLIMITED  # and for how many tokens

@@ -11,7 +11,7 @@ from tutorgraph.checkpoints.journal import Journal, Usage
 from tutorgraph.errors import Paused
 from tutorgraph.models.budget import Budget
 from tutorgraph.models.failures import Failure, Kind
-from tutorgraph.models.gate import Gate
+from tutorgraph.models.limiter import Limiter
 from tutorgraph.models.prices import no_price
 from tutorgraph.models.server import Server
 from tutorgraph.models.wire import Reply, Request
@@ -22,15 +22,15 @@ Entry = Callable[[Reply], tuple[str, Any] | None]
 GRACE_S = 0.05
 
 
-class Exchange:
-    def __init__(self, journal: Journal, gate: Gate, budget: Budget) -> None:
-        self.journal, self.gate, self.budget = journal, gate, budget
+class Transport:
+    def __init__(self, journal: Journal, limiter: Limiter, budget: Budget) -> None:
+        self.journal, self.limiter, self.budget = journal, limiter, budget
         self.last_reply = 0.0
         self._writer: ThreadPoolExecutor | None = None
         self._tasks: set[asyncio.Task[Reply]] = set()
 
     def pause(self, cause: str, message: str) -> NoReturn:
-        self.gate.pause(Paused(cause, message))
+        self.limiter.pause(Paused(cause, message))
         raise Paused(cause, message)
 
     async def on_disk(self, work: Callable[..., T], *arguments: Any) -> T:
@@ -53,7 +53,7 @@ class Exchange:
         task = asyncio.create_task(self._send(server, request, entry))
         self._tasks.add(task)
         task.add_done_callback(lambda _: self._release(task, most))
-        self.gate.sent(task)
+        self.limiter.sent(task)
         sent = time.monotonic()
         try:
             # A server with one slot keeps a request waiting for as long as it is answering others.
@@ -86,22 +86,22 @@ class Exchange:
         while objection := self.budget.objection(most):
             if not self.budget.in_flight:
                 self.pause("budget", objection)
-            await self.gate.doze()  # calls in flight seldom use all that they set aside
-        self.gate.check()
+            await self.limiter.doze()  # calls in flight seldom use all that they set aside
+        self.limiter.check()
         self.budget.in_flight.append(most)
         return most
 
     def _release(self, task: asyncio.Task[Reply], most: Usage) -> None:
         self._tasks.discard(task)
         self.budget.in_flight.remove(most)
-        self.gate.wake()
+        self.limiter.wake()
         if not task.cancelled():
             task.exception()  # a cancelled caller never looks, and asyncio would log that
 
     async def _send(self, server: Server, request: Request, entry: Entry) -> Reply:
         reply = await server.client.send(request)
         self.last_reply = time.monotonic()
-        self.gate.answered()
+        self.limiter.answered()
         # Lone surrogates and NUL can be stored nowhere.
         reply = replace(reply, text=reply.text.encode(errors="ignore").decode().replace("\0", ""))
         if reply.finish == "stop" and reply.usage.output_tokens >= request.max_tokens:

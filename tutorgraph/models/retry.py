@@ -1,4 +1,4 @@
-"""Get one reply for a job, whatever the server does: adapt, send less, wait, try again, or pause the run."""
+"""Get one reply for a pending, whatever the server does: adapt, send less, wait, try again, or pause the run."""
 
 import random
 import time
@@ -10,11 +10,11 @@ from typing import Any, NoReturn
 from tutorgraph.checkpoints.journal import Usage
 from tutorgraph.errors import CallFailed
 from tutorgraph.models.dialect import MOST_REASONING_ROOM, lesson, more_reasoning_room, simpler_format
-from tutorgraph.models.exchange import Exchange
 from tutorgraph.models.failures import Failure
-from tutorgraph.models.job import Job
+from tutorgraph.models.pending import PendingCall
 from tutorgraph.models.replies import without_thoughts
 from tutorgraph.models.server import Server
+from tutorgraph.models.transport import Transport
 from tutorgraph.models.wire import Reply, Request
 from tutorgraph.text.measures import count_tokens
 
@@ -42,64 +42,69 @@ class Setbacks:
     format_refused: bool = False
 
 
-class Courier:
-    def __init__(self, exchange: Exchange, warn: Callable[[str], None]) -> None:
-        self._exchange, self._gate, self._warn = exchange, exchange.gate, warn
+class Retrier:
+    def __init__(self, transport: Transport, warn: Callable[[str], None]) -> None:
+        self._transport, self._limiter, self._warn = transport, transport.limiter, warn
         self._warned: set[str] = set()
 
-    async def deliver(self, job: Job) -> Reply:
-        """The reply is journaled under the job's key. Raises CallFailed or Paused."""
-        await job.place.enter()
+    async def deliver(self, pending: PendingCall) -> Reply:
+        """The reply is journaled under the pending's key. Raises CallFailed or Paused."""
+        await pending.slot.enter()
         setbacks = Setbacks(time.monotonic())
         while setbacks.adaptations < MOST_ADAPTATIONS:
-            await job.place.enter()
-            request, alone = job.request(), self._gate.active == 1
+            await pending.slot.enter()
+            request, alone = pending.request(), self._limiter.active == 1
             try:
-                reply = await self._send(job, request)
+                reply = await self._send(pending, request)
             except Failure as failure:
-                reply = await self._recover(job, request, failure, setbacks, alone and self._gate.active == 1)
+                reply = await self._recover(pending, request, failure, setbacks, alone and self._limiter.active == 1)
             else:
                 setbacks.adaptations += reply is None
                 if setbacks.format_refused:
-                    job.server.learn(**simpler_format(request.dialect))
+                    pending.server.learn(**simpler_format(request.dialect))
                     setbacks.format_refused = False
-            await self._exchange.remember(job.server)
+            await self._transport.remember(pending.server)
             if reply:
                 return reply
-        raise CallFailed(f"{job.server} accepted no form of the request.")
+        raise CallFailed(f"{pending.server} accepted no form of the request.")
 
-    async def _send(self, job: Job, request: Request) -> Reply | None:
+    async def _send(self, pending: PendingCall, request: Request) -> Reply | None:
         """None if the server ran out of context in silence: a reply to part of the evidence is no reply."""
 
         def entry(reply: Reply) -> tuple[str, Any] | None:
-            if job.server.window.overflowed(request, reply):
-                job.too_large = request
+            if pending.server.window.overflowed(request, reply):
+                pending.too_large = request
                 return None
-            return job.key, {"text": reply.text, "finish": reply.finish, "context": job.context, "attempt": job.attempt}
+            return pending.key, {
+                "text": reply.text,
+                "finish": reply.finish,
+                "context": pending.context,
+                "attempt": pending.attempt,
+            }
 
-        reply = await self._exchange.send(job.server, request, entry)
-        if job.too_large is request:
-            self._warn_of_context(job.server)
+        reply = await self._transport.send(pending.server, request, entry)
+        if pending.too_large is request:
+            self._warn_of_context(pending.server)
             return None
-        make_room(job, request, reply)
+        make_room(pending, request, reply)
         return reply
 
     async def _recover(
-        self, job: Job, request: Request, failure: Failure, setbacks: Setbacks, alone: bool
+        self, pending: PendingCall, request: Request, failure: Failure, setbacks: Setbacks, alone: bool
     ) -> Reply | None:
         """Prepare the next try. Some errors are really replies, and come back as such."""
-        server, kind = job.server, failure.kind
+        server, kind = pending.server, failure.kind
         formatted = request.response_format() is not None
         if kind == "filtered":
             return Reply("", "refused", Usage())
         if kind == "spent":
-            make_room(job, request, spent := Reply("", "length", Usage()))
+            make_room(pending, request, spent := Reply("", "length", Usage()))
             return spent
         if kind == "rate" or (kind in ("crowded", "unreachable") and not alone):
-            await self._wait_for_room(job, failure, setbacks)
+            await self._wait_for_room(pending, failure, setbacks)
         elif kind == "overflow" or (kind == "crowded" and "context size" in failure.body.lower()):
             server.window.refused(request, failure.body)
-            job.too_large = request
+            pending.too_large = request
             setbacks.adaptations += 1
             self._warn_of_context(server)
         elif kind in ("rejected", "down", "model") and (changes := adaptation(server, request, failure)):
@@ -111,45 +116,47 @@ class Courier:
         elif kind in PAUSES or kind == "silent":
             self._pause(server, failure)
         elif kind == "rejected" and formatted:
-            job.plain = setbacks.format_refused = True
+            pending.plain = setbacks.format_refused = True
         elif kind == "rejected":
             await self._check_health(server, request, failure)
             raise CallFailed(f"{server} rejected the request ({failure}).")
         else:
-            await self._wait_for_recovery(job, request, failure, setbacks)
+            await self._wait_for_recovery(pending, request, failure, setbacks)
         return None
 
-    async def _wait_for_room(self, job: Job, failure: Failure, setbacks: Setbacks) -> None:
+    async def _wait_for_room(self, pending: PendingCall, failure: Failure, setbacks: Setbacks) -> None:
         now = time.monotonic()
-        setbacks.refused_since = max(setbacks.refused_since or now, self._exchange.last_reply)
+        setbacks.refused_since = max(setbacks.refused_since or now, self._transport.last_reply)
         wait = failure.wait or backoff(min(setbacks.waits + 1, 6) if failure.kind == "rate" else 0)
-        if wait > LONGEST_WAIT_S or (now - setbacks.refused_since > RATE_PATIENCE_S and self._gate.active == 1):
-            self._pause(job.server, failure)
+        if wait > LONGEST_WAIT_S or (now - setbacks.refused_since > RATE_PATIENCE_S and self._limiter.active == 1):
+            self._pause(pending.server, failure)
         setbacks.waits += 1
-        self._gate.refused(wait)
-        job.place.leave()
-        await self._gate.sleep(wait)
+        self._limiter.refused(wait)
+        pending.slot.leave()
+        await self._limiter.sleep(wait)
 
-    async def _wait_for_recovery(self, job: Job, request: Request, failure: Failure, setbacks: Setbacks) -> None:
-        """The job keeps its place meanwhile, so that an outage is not met by every call in the queue."""
+    async def _wait_for_recovery(
+        self, pending: PendingCall, request: Request, failure: Failure, setbacks: Setbacks
+    ) -> None:
+        """The pending keeps its place meanwhile, so that an outage is not met by every call in the queue."""
         setbacks.errors += 1
         round_over = setbacks.errors % TRIES == 0
         overdue = setbacks.errors > 1 and time.monotonic() - setbacks.began > UNREACHABLE_S
         if (failure.kind == "unreachable" and (round_over or overdue)) or (failure.wait or 0) > LONGEST_WAIT_S:
-            self._pause(job.server, failure)
+            self._pause(pending.server, failure)
         if round_over:
-            await self._check_health(job.server, request, failure)
+            await self._check_health(pending.server, request, failure)
             if setbacks.errors > TRIES:
-                raise CallFailed(f"{job.server} answers others, but fails on this request ({failure}).")
-            job.plain = True
+                raise CallFailed(f"{pending.server} answers others, but fails on this request ({failure}).")
+            pending.plain = True
         else:
-            await self._gate.sleep(failure.wait or backoff(setbacks.errors % TRIES - 1))
+            await self._limiter.sleep(failure.wait or backoff(setbacks.errors % TRIES - 1))
 
     async def _check_health(self, server: Server, request: Request, failure: Failure) -> None:
         """A request that always fails must not pause the run for ever, so the simplest one decides."""
         simplest = replace(request, stage="health_check", system="", user=f"Say OK. ({uuid.uuid4().hex[:8]})")
         try:
-            await self._exchange.send(server, replace(simplest, max_tokens=16, schema=None), lambda _: None)
+            await self._transport.send(server, replace(simplest, max_tokens=16, schema=None), lambda _: None)
         except Failure as second:
             if second.kind not in ("rate", "spent"):
                 self._pause(server, second if second.kind in PAUSES else failure)
@@ -158,7 +165,7 @@ class Courier:
         cause = "model" if failure.kind == "rejected" else failure.kind if failure.kind in PAUSES else "outage"
         asked = f"; it asks for a wait of {failure.wait:.0f} s" if failure.wait else ""
         message = PAUSES[cause].format(server=f"The model {server}", failure=f"{failure}{asked}")
-        self._exchange.pause(cause, message)
+        self._transport.pause(cause, message)
 
     def _warn_of_context(self, server: Server) -> None:
         if str(server) not in self._warned:
@@ -177,7 +184,7 @@ def adaptation(server: Server, request: Request, failure: Failure) -> dict[str, 
     return {"add_version": True} if bare and not request.dialect.add_version else {}
 
 
-def make_room(job: Job, request: Request, reply: Reply) -> None:
+def make_room(pending: PendingCall, request: Request, reply: Reply) -> None:
     """Reasoning counts against the cap. What one call needed for it, every later call gets."""
     visible = count_tokens(without_thoughts(reply.text))
     thought = reply.reasoning_tokens or count_tokens(reply.text) - visible
@@ -185,8 +192,8 @@ def make_room(job: Job, request: Request, reply: Reply) -> None:
     if reply.finish == "length" and (not visible or thought > visible):
         room = more_reasoning_room(request.dialect)
     elif reply.finish == "length":
-        job.stretch = min(job.stretch * 1.5, 3)
-    job.server.learn(reasoning_room=max(room, job.server.dialect.reasoning_room))
+        pending.stretch = min(pending.stretch * 1.5, 3)
+    pending.server.learn(reasoning_room=max(room, pending.server.dialect.reasoning_room))
 
 
 def backoff(step: int) -> float:

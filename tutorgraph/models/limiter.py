@@ -15,7 +15,7 @@ FIRST_STRIDE, LONGEST_STRIDE = 4, 16
 Ticket = asyncio.Future[None]
 
 
-class Gate:
+class Limiter:
     def __init__(self, most: int) -> None:
         self.most = self.limit = most
         self.active = 0
@@ -57,10 +57,10 @@ class Gate:
         self._scouting = False
         self._admit()
 
-    def sent(self, exchange: asyncio.Future[Any]) -> None:
+    def sent(self, transport: asyncio.Future[Any]) -> None:
         if self._scouting:
             timer = asyncio.get_running_loop().call_later(SCOUT_S, self.scouted)
-            exchange.add_done_callback(lambda _: timer.cancel())
+            transport.add_done_callback(lambda _: timer.cancel())
 
     def answered(self) -> None:
         self._refused_last = False
@@ -143,19 +143,19 @@ class Gate:
             self._probe = ticket
 
 
-class Place:
-    """One call's standing at the gate, over all its attempts. It queues from the moment that it is made."""
+class Slot:
+    """One call's standing at the limiter, over all its attempts. It queues from the moment that it is made."""
 
-    def __init__(self, gate: Gate, priority: tuple[int, ...]) -> None:
-        self._gate, self._priority = gate, priority
-        self._ticket: Ticket | None = gate.join(priority)
+    def __init__(self, limiter: Limiter, priority: tuple[int, ...]) -> None:
+        self._limiter, self._priority = limiter, priority
+        self._ticket: Ticket | None = limiter.join(priority)
 
     async def enter(self) -> None:
-        self._ticket = self._ticket or self._gate.join(self._priority)
+        self._ticket = self._ticket or self._limiter.join(self._priority)
         await self._ticket
-        self._gate.check()
+        self._limiter.check()
 
     def leave(self) -> None:
         if self._ticket:
-            self._gate.leave(self._ticket)
+            self._limiter.leave(self._ticket)
         self._ticket = None
