@@ -80,6 +80,10 @@ class Gateway:
             finally:
                 slot.leave()
 
+    async def context(self) -> int:
+        """Return the writer's room for a prompt and its reply as known now, in our tokens; UNLIMITED if unknown."""
+        return (await self._server(for_judge=False)).window.context()
+
     def idle(self) -> None:
         """No step is running: forget a pause, so that the next call tries again."""
         self._limiter.reopen()
