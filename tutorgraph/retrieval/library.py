@@ -26,7 +26,8 @@ from tutorgraph.retrieval.vectors import (
     unit_vectors,
     update_vectors,
 )
-from tutorgraph.sources.discovery import is_excluded, natural_order
+from tutorgraph.sources.discovery import is_excluded
+from tutorgraph.sources.names import reading_order
 from tutorgraph.sources.records import source_from
 from tutorgraph.state.passages import Passage, Source
 
@@ -80,7 +81,7 @@ class Library:
     def sources(self) -> list[Source]:
         with self.opened():
             listed = [source for index, number, source in self.catalogue.values() if number in index.listed]
-        return sorted(listed, key=lambda source: natural_order(source.source))
+        return sorted(listed, key=reading_order)
 
     def describe(self, source: str) -> Source:
         with self.opened():

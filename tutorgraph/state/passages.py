@@ -53,3 +53,7 @@ class Source:
     language: str | None = None
     words: int = 0
     retracted: bool = False
+    # From the folder's table of contents: the number and stated title of each entry down to this file's.
+    trail: tuple[tuple[int, str], ...] = ()
+    part: str = ""  # the title of the part that holds its chapter
+    course: str = ""  # the title of the whole
