@@ -1,7 +1,7 @@
-"""BM25 over lists of (row, count) for each term.
+"""BM25, the one scorer for ranking: over an index, or over passages in memory.
 
-New passages are appended in batches, and a removed passage just gets length 0, so a small change costs little. When
-batches or removed passages have piled up, the lists are made afresh.
+An index holds a list of (row, count) for each term. New passages are appended in batches, and a removed passage just
+gets length 0, so a small change costs little. When batches or removed passages have piled up, the lists are rebuilt.
 """
 
 import json
@@ -10,11 +10,13 @@ import sqlite3
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tutorgraph.retrieval.store import put_setting, setting
+from tutorgraph.state.passages import Passage
 from tutorgraph.text.terms import search_terms
 
 K1, B = 1.2, 0.75
@@ -25,6 +27,45 @@ MAX_QUERY_TERMS = 500
 STORED = "<u4"
 SEARCHED = "FROM passages JOIN documents ON document = number WHERE listed"
 Scores = NDArray[np.float64]
+
+
+def indexed_terms(headings: Sequence[str], text: str) -> Counter[str]:
+    return Counter(search_terms("\n".join([*headings[:-1], *list(headings[-1:]) * HEADING_WEIGHT, text])))
+
+
+def query_terms(query: str) -> list[tuple[str, int]]:
+    return Counter(search_terms(query)).most_common(MAX_QUERY_TERMS)
+
+
+def term_scores(counts: NDArray[Any], relative_lengths: Scores, holders: int, total: int) -> Scores:
+    """Score one term in the passages that hold it, which are `holders` of `total`."""
+    rarity = math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+    return np.asarray(rarity * counts * (K1 + 1) / (counts + K1 * (1 - B + B * relative_lengths)))
+
+
+def score_passages(queries: Sequence[str], passages: Sequence[Passage]) -> list[list[float]]:
+    """For each query, score each passage, with rarity measured among these passages alone."""
+    wanted = [query_terms(query) for query in queries]
+    entries: dict[str, list[tuple[int, int]]] = {term: [] for query in wanted for term, _ in query}
+    sizes = np.ones(len(passages))
+    for row, passage in enumerate(passages):
+        found = indexed_terms(passage.headings, passage.text)
+        sizes[row] = max(1, found.total())
+        for term in found.keys() & entries.keys():
+            entries[term].append((row, found[term]))
+    relative = sizes * len(sizes) / max(1, sizes.sum())
+    scores = np.zeros((len(queries), len(passages)))
+    for query, into in zip(wanted, scores, strict=True):
+        for term, repeats in query:
+            rows, counts = np.array(entries[term], np.int64).reshape(-1, 2).T
+            into[rows] += repeats * term_scores(counts, relative[rows], len(rows), len(passages))
+    return [row.tolist() for row in scores]
+
+
+def rank(query: str, passages: Sequence[Passage]) -> list[Passage]:
+    """Return the passages, best first. Ties keep their order."""
+    (scores,) = score_passages([query], passages)
+    return [passages[row] for row in sorted(range(len(passages)), key=lambda row: -scores[row])]
 
 
 def lengths(database: sqlite3.Connection) -> NDArray[np.uint32]:
@@ -47,10 +88,9 @@ def update_postings(database: sqlite3.Connection) -> None:
         entries: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
         query = "SELECT row, headings, text FROM passages WHERE row IN (SELECT value FROM json_each(?))"
         for row, headings, text in database.execute(query, [json.dumps(waiting[start : start + BATCH].tolist())]):
-            above = json.loads(headings)
-            found = search_terms("\n".join([*above[:-1], *above[-1:] * HEADING_WEIGHT, text]))
-            sizes[row] = max(1, len(found))
-            for term, count in Counter(found).items():
+            found = indexed_terms(json.loads(headings), text)
+            sizes[row] = max(1, found.total())
+            for term, count in found.items():
                 entries[term].extend((row, count))
         batches += 1
         rows = ((term, batches, np.asarray(entries[term], STORED).tobytes()) for term in sorted(entries))
@@ -64,14 +104,13 @@ def score(query: str, indexes: Sequence[tuple[sqlite3.Connection, NDArray[np.uin
     scores = [np.zeros(len(sizes)) for _, sizes in indexes]
     total = sum(int(np.count_nonzero(sizes)) for _, sizes in indexes)
     average = sum(int(sizes.sum()) for _, sizes in indexes) / max(1, total)
-    for term, repeats in Counter(search_terms(query)).most_common(MAX_QUERY_TERMS):
+    for term, repeats in query_terms(query):
         found = [postings(database, term, sizes) for database, sizes in indexes]
         frequency = sum(map(len, found))
-        weight = repeats * math.log(1 + (total - frequency + 0.5) / (frequency + 0.5))
         for entries, (_, sizes), into in zip(found, indexes, scores, strict=True):
             rows, counts = entries.T
             if len(rows):
-                into[rows] += weight * counts * (K1 + 1) / (counts + K1 * (1 - B + B * sizes[rows] / average))
+                into[rows] += repeats * term_scores(counts, sizes[rows] / average, frequency, total)
     return scores
 
 

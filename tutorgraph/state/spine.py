@@ -65,7 +65,16 @@ class ConceptGraph(Editable):
     notation: Note = ""  # the symbols that every chapter uses
 
 
-class ChapterPlan(Editable):
+class Titled(Editable):
+    """An entry that people may give by its title alone."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def title_alone(cls, value: Any) -> Any:
+        return {"title": value} if isinstance(value, str) else value
+
+
+class ChapterPlan(Titled):
     id: str = ""  # given when the spine is confirmed, and kept for good
     title: Text
     summary: Note = ""
@@ -73,11 +82,6 @@ class ChapterPlan(Editable):
     content_type: ContentType = "theory"
     covers: Names = []
     sources: Names = []  # the files that it draws on; "file#heading" names part of one
-
-    @model_validator(mode="before")
-    @classmethod
-    def title_alone(cls, value: Any) -> Any:
-        return {"title": value} if isinstance(value, str) else value
 
 
 class Spine(Editable):

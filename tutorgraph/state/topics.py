@@ -13,7 +13,7 @@ from tutorgraph.state.bounds import MEDIUM, Phrase
 from tutorgraph.state.document import TopicBlock
 from tutorgraph.state.options import ResearchOptions
 from tutorgraph.state.record import Editable
-from tutorgraph.state.spine import Note
+from tutorgraph.state.spine import Note, Titled
 from tutorgraph.text.measures import CJK
 from tutorgraph.text.terms import terms
 
@@ -24,14 +24,9 @@ QUALIFIERS = {"no", "non", "not", "without", "semi", "self", "anti", "pre", "pos
 NUMBER_OR_LETTER = re.compile(r"[\d.]+|[a-z]\W*|[ivx]+|[一二三四五六七八九十]")
 
 
-class Subtopic(Editable):
+class Subtopic(Titled):
     title: Phrase
     overview: Annotated[Note, MEDIUM] = ""
-
-    @model_validator(mode="before")
-    @classmethod
-    def title_alone(cls, value: Any) -> Any:
-        return {"title": value} if isinstance(value, str) else value
 
 
 class Outline(Editable):

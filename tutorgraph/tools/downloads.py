@@ -1,6 +1,5 @@
 """From hits to evidence: read each document, and choose the passages that answer the query."""
 
-import math
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from functools import lru_cache
 
 from tutorgraph.errors import ServiceError
 from tutorgraph.fetching import fetch
+from tutorgraph.retrieval.bm25 import score_passages
 from tutorgraph.sources.reading import Unreadable, read_bytes, read_markdown
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.terms import terms
@@ -57,7 +57,7 @@ def best_findings(query: str, readings: list[PageText], k: int, problems: list[s
         for passage in reading.passages:
             if passage.kind != "exercise":
                 distinct.setdefault(passage.id, passage)
-    scores = relevance(query, list(distinct.values()))
+    (scores,) = score_passages([query], list(distinct.values()))
     floor = WEAKEST * max(scores, default=0)
     seen: Counter[str] = Counter()
     ranked = []
@@ -77,17 +77,3 @@ def mentions(reading: PageText, query: str) -> bool:
     """A consent wall, a login page or an empty shell has none of the query's words."""
     wanted = set(terms(query))
     return any(wanted.intersection(terms(passage.text)) for passage in reading.passages)
-
-
-def relevance(query: str, passages: list[Passage]) -> list[float]:
-    """BM25 over these passages alone."""
-    counts = [Counter(terms(" ".join([*passage.headings[1:], passage.text]))) for passage in passages]
-    average = sum(count.total() for count in counts) / max(len(counts), 1) or 1
-    scores = [0.0] * len(counts)
-    for term in dict.fromkeys(terms(query)):
-        holders = [place for place, count in enumerate(counts) if term in count]
-        rarity = math.log(1 + (len(counts) - len(holders) + 0.5) / (len(holders) + 0.5))
-        for place in holders:
-            times = counts[place][term]
-            scores[place] += rarity * times / (times + 0.3 + 0.9 * counts[place].total() / average)
-    return scores

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import chain, zip_longest
 
 from tutorgraph.errors import ServiceError
+from tutorgraph.retrieval.merging import best_of_each
 from tutorgraph.state.passages import Source
 from tutorgraph.text.identifiers import slug
 from tutorgraph.tools.downloads import MAX_DOCUMENTS, PageText, best_findings, download, mentions, summary_only
@@ -33,7 +33,7 @@ def paper_search(query: str, *, k: int = 5, since: int | None = None) -> Finding
     if not query:
         return Findings()
     lists, problems = ask_indexes(query, since)
-    papers = merge([paper for paper in chain(*zip_longest(*lists)) if paper and paper.title])
+    papers = merge([paper for paper in best_of_each(lists, key=id) if paper.title])
     papers = [paper for paper in papers if (paper.summary or paper.pdf) and (paper.year or 0) >= (since or 0)]
     papers = papers[:MAX_DOCUMENTS]
     with ThreadPoolExecutor(MAX_DOCUMENTS) as pool:

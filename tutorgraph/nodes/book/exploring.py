@@ -1,7 +1,6 @@
 """A first look through the sources: queries, their passages, and the themes in them."""
 
 import asyncio
-from itertools import zip_longest
 from typing import Annotated
 
 from pydantic import Field
@@ -9,6 +8,7 @@ from pydantic import Field
 from tutorgraph.nodes.book.proposing import brief_of
 from tutorgraph.prompts.composing import language_name, passage_piece
 from tutorgraph.prompts.loader import load_prompts
+from tutorgraph.retrieval.merging import best_of_each
 from tutorgraph.runtime.searching import file_outlines, retrieve
 from tutorgraph.runtime.session import Session, emit, phase, warn
 from tutorgraph.state.bounds import FEW, MANY, SHORT, Phrase, counted
@@ -58,7 +58,7 @@ async def search(state: BookState, session: Session) -> Update:
 
     found = await asyncio.gather(*map(hits, state.exploration.queries))
     # The best of every query first, since a small context keeps only the first few.
-    ids = list(dict.fromkeys(passage.id for rank in zip_longest(*found) for passage in rank if passage))
+    ids = best_of_each([passage.id for passage in some] for some in found)
     if not ids and session.model and state.proposal and state.proposal.files:
         warn("Exploration found no passage, so the book is planned from the proposal and the files' outlines.")
     emit({"event": "exploration_ready", "queries": state.exploration.queries, "passages": len(ids)})

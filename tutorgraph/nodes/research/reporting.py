@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import zip_longest
 
 from langgraph.types import Send
 
@@ -12,6 +11,7 @@ from tutorgraph.nodes.writing import begin_writing, chapter_jobs, gathered, mode
 from tutorgraph.prompts.composing import as_material
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.allocation import hand_back, take_turns
+from tutorgraph.retrieval.merging import best_of_each
 from tutorgraph.runtime.publishing import output_folder, write_out
 from tutorgraph.runtime.session import Session, phase
 from tutorgraph.state.blocks import FRAMING, Block
@@ -121,10 +121,6 @@ def number_stages(report: Report) -> None:
         titles = {topic.id: topic.title for topic in report.topics}
         for number, chapter in enumerate((c for c in report.chapters if c.id in titles), 1):
             chapter.title = label(report.language, "stage", number=number, title=titles[chapter.id])
-
-
-def best_of_each(lists: Sequence[Sequence[str]], count: int) -> list[str]:
-    return list(dict.fromkeys(key for rank in zip_longest(*lists) for key in rank if key))[:count]
 
 
 def add_frame(report: Report, session: Session) -> None:

@@ -3,12 +3,12 @@
 import asyncio
 import json
 from collections.abc import Iterable
-from itertools import zip_longest
 from typing import Annotated
 
 from tutorgraph.errors import BadReply, CallFailed
 from tutorgraph.models.call import Prompt
 from tutorgraph.prompts.composing import Composer, Piece, as_material, language_name, passage_piece
+from tutorgraph.retrieval.merging import best_of_each
 from tutorgraph.runtime.session import Session, emit, run_in_pool
 from tutorgraph.runtime.tool_calls import call_tool, search_tools
 from tutorgraph.state.bounds import MANY, MEDIUM, SHORT
@@ -152,7 +152,7 @@ def mentions(topic: TopicBlock, passages: Iterable[Passage]) -> bool:
 async def finish_topic(state: TopicState, session: Session) -> Update:
     found, turn = so_far(state), state.turn or Turn()
     keys = {label: key for key, label in found.evidence.items() if label not in turn.discard}
-    best_first = (label for rank in zip_longest(*(trace.citation_ids for trace in found.traces)) for label in rank)
+    best_first = best_of_each(trace.citation_ids for trace in found.traces)
     found.evidence, found.finding = {keys[label]: label for label in best_first if label in keys}, turn.thought
     if session.model is None and not mentions(state.topic, (await session.passages(found.evidence)).values()):
         found.evidence = {}
