@@ -4,6 +4,7 @@ import json
 import re
 
 from benchmarks.scripted_model.reading import Request
+from tutorgraph.retrieval.source_sections import stretches
 from tutorgraph.state.topics import same_topic
 from tutorgraph.text.terms import terms
 
@@ -92,7 +93,9 @@ def critique_spine(request: Request) -> dict:
 
 def plan_blocks(request: Request) -> dict:
     layout = re.search(r"[:：] ?(section .*)", request.instructions)[1]
-    headings = re.findall(r"^- (.*)", request.text.partition("<task")[0], re.MULTILINE) or [request.phrase(4)]
+    headings = re.findall(r"^(\d+)\. (.*?) \([^\n]*?, (\d+)\): ", request.text.partition("<task")[0], re.MULTILINE)
+    sizes = [int(size) for size in re.findall(r"section \w+ (\d+)", layout)]
+    homes = stretches([int(words) for *_, words in headings], sizes)
     blocks, sections = [], 0
     for entry in layout.split("; "):
         kind, *rest = entry.split()
@@ -100,8 +103,13 @@ def plan_blocks(request: Request) -> dict:
             "size" if part.isdigit() else "role": int(part) if part.isdigit() else part for part in rest
         }
         if kind == "section":
-            own = headings[sections::3] or [request.phrase(4)]
-            block |= {"title": in_language(request, own[:1])[0], "focus": " ".join(" ".join(own).split()[:10])[:80]}
+            own = [heading for heading, home in zip(headings, homes, strict=True) if home == sections]
+            titles = [title[:70] for _, title, _ in own] or [request.phrase(4)]
+            block |= {
+                "title": in_language(request, titles[:1])[0],
+                "focus": " ".join(" ".join(titles).split()[:10])[:80],
+            }
+            block["headings"] = [int(number) for number, *_ in own]
             sections += 1
         blocks.append(block)
     return {"blocks": blocks}

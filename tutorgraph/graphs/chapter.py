@@ -1,11 +1,11 @@
-"""plan the blocks -> deal the passages -> every block at once -> gather"""
+"""plan the blocks -> allocate the evidence -> every block at once -> gather"""
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from tutorgraph.graphs.block import block_graph
 from tutorgraph.nodes.chapter import each_block, gather_blocks
-from tutorgraph.nodes.planning_blocks import deal_passages, follow_sources, plan_blocks, use_template
+from tutorgraph.nodes.planning_blocks import allocate_evidence, follow_sources, plan_blocks, use_template
 from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.state.jobs import ChapterJob, ChapterResult, ChapterState
 
@@ -25,7 +25,7 @@ def after_plan(state: ChapterState) -> str:
 def chapter_graph(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(ChapterState, input_schema=ChapterJob, output_schema=ChapterResult)
     wiring.add(graph, plan_blocks=plan_blocks, use_template=use_template, follow_sources=follow_sources)
-    wiring.add(graph, deal_passages=deal_passages, gather_blocks=gather_blocks)
+    wiring.add(graph, deal_passages=allocate_evidence, gather_blocks=gather_blocks)
     graph.add_node("block", block_graph(wiring).compile())
     planners: Routes = {"model's plan": "plan_blocks", "template": "use_template", "no model": "follow_sources"}
     branch(graph, START, how_to_plan, {**planners, **WRITE})

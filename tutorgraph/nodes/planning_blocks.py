@@ -1,18 +1,18 @@
 """The steps that plan the blocks of one chapter, and give each its passages."""
 
 import asyncio
-from collections import Counter
 
 from tutorgraph.errors import BadReply
 from tutorgraph.extractive.chapters import plan_blocks as plan_from_sources
 from tutorgraph.models.call import Prompt
 from tutorgraph.prompts.composing import Piece, as_material, language_name
-from tutorgraph.retrieval.allocation import deal
+from tutorgraph.retrieval.block_evidence import assign_evidence, listed_headings
+from tutorgraph.retrieval.chapter_evidence import in_reading_order
+from tutorgraph.retrieval.source_sections import SourceSection, passages_of
 from tutorgraph.runtime.material import band
 from tutorgraph.runtime.session import Session, emit, warn
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.jobs import ChapterState
-from tutorgraph.state.passages import Passage
 from tutorgraph.state.templates import TEMPLATES, BlockPlan, planned_blocks, template_blocks
 from tutorgraph.state.threads import Update
 from tutorgraph.text.identifiers import digest
@@ -22,14 +22,15 @@ def with_blocks(state: ChapterState, blocks: list[Block]) -> Update:
     return {"chapter": state.chapter.model_copy(update={"blocks": blocks}).dump()}
 
 
-def heading_of(passage: Passage) -> str:
-    return passage.headings[-1] if passage.headings else passage.text[:80]
+def heading_line(number: int, heading: SourceSection) -> Piece:
+    opening = " ".join(heading.passages[0].text[:100].split())
+    return Piece(as_material(f"{number}. {heading.title[:200]} ({heading.source}, {heading.words}): {opening}…"))
 
 
 async def plan_blocks(state: ChapterState, session: Session) -> Update:
     await session.need_model()
     chapter, setting, pool = state.chapter, state.setting, await session.passages(state.pool)
-    held = Counter(map(heading_of, pool.values()))
+    headings = dict(enumerate(listed_headings(in_reading_order(list(pool.values()))), 1))
     template = TEMPLATES.get(chapter.content_type, TEMPLATES["theory"])
     language = await asyncio.to_thread(session.source_language)
     values = {
@@ -46,10 +47,12 @@ async def plan_blocks(state: ChapterState, session: Session) -> Update:
     def read(plan: BlockPlan, _: Prompt) -> list[Block]:
         if not (blocks := planned_blocks(plan, setting.depth)):
             raise BadReply("No block is of a known type.")
+        entries = (entry for entry in plan.blocks if entry.type == "section")
+        for entry, section in zip(entries, (block for block in blocks if block.type == "section"), strict=False):
+            section.evidence = [p.id for p in passages_of(headings[n] for n in entry.headings if n in headings)]
         return blocks
 
-    places = {heading_of(passage): (passage.source, passage.position) for passage in reversed(pool.values())}
-    evidence = [Piece(f"- {as_material(heading)}", places[heading]) for heading, _ in held.most_common(25)]
+    evidence = [heading_line(number, heading) for number, heading in headings.items()]
     composer = session.composer("plan_blocks", values, 1200, evidence)
     fallback = f"'{chapter.title}' follows the {chapter.content_type} template, as its plan failed"
     # A plan holds up a whole chapter, so it is made one band ahead.
@@ -70,11 +73,16 @@ def follow_sources(state: ChapterState, session: Session) -> Update:
     return planned(state, blocks)
 
 
-def deal_passages(state: ChapterState, session: Session) -> Update:
-    blocks, pool = [block.model_copy() for block in state.chapter.blocks], session.library.get(state.pool)
-    if not pool and session.library.sources():
+async def allocate_evidence(state: ChapterState, session: Session) -> Update:
+    await session.need_model()
+    assert session.gateway
+    planned_here = [block.model_copy() for block in state.chapter.blocks]
+    pool = in_reading_order(list((await session.passages(state.pool)).values()))
+    if not pool and await asyncio.to_thread(lambda: session.library.sources()):
         warn(f"No passage of the sources matches '{state.chapter.title}', so it is written without citations.")
-    deal(blocks, list(pool.values()))
+    blocks = await asyncio.to_thread(assign_evidence, planned_here, pool, await session.gateway.context())
+    if len(blocks) > len(planned_here):
+        warn("The model's context is small, so chapters are written in more and shorter sections.")
     return planned(state, blocks)
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from tutorgraph.checks.claims import REPLACEABLE
 from tutorgraph.extractive.chapters import plan_blocks
-from tutorgraph.extractive.similarity import key_of, term_counts
 from tutorgraph.nodes.changes.reopening import reopened
-from tutorgraph.retrieval.allocation import ranked, take_turns, words_in
+from tutorgraph.retrieval.bm25 import rank
+from tutorgraph.retrieval.chapter_evidence import CHAPTER_WORDS, MOST_PER_WORD
 from tutorgraph.retrieval.library import Library
-from tutorgraph.retrieval.similarity import FITS, likeness
+from tutorgraph.retrieval.similarity import FITS, key_of, likeness, term_counts
+from tutorgraph.retrieval.source_sections import leading, words_in
 from tutorgraph.state.blocks import FRAMING, PROSE, Block
 from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Chapter, Report
@@ -130,7 +131,7 @@ class Placing:
 
     def pool(self, chapter: Chapter, passages: list[Passage]) -> None:
         teaching = [passage for passage in passages if passage.kind != "exercise"]
-        chosen = take_turns([teaching], [8000])[0] if self.document.model else teaching
+        chosen = leading(teaching, MOST_PER_WORD * CHAPTER_WORDS) if self.document.model else teaching
         self.pools[chapter.id] = [passage.id for passage in chosen]
 
     def place(self, loose: dict[str, list[Passage]]) -> None:
@@ -164,13 +165,13 @@ class Placing:
         sections = [block for owner, block in self.sections() if owner is chapter]
         if isinstance(document, Report) or (document.model and words < SECTION_WORDS):
             about = [Passage(block.id, "", block.markdown or block.focus) for block in sections]
-            best = ranked(about, [" ".join(passage.text for passage in passages)])[0][0]
+            best = rank(" ".join(passage.text for passage in passages), about)[0]
             block = next(block for block in sections if block.id == best.id)
-            self.arrive(block, take_turns(ranked(passages, [chapter.title]), [SECTION_WORDS])[0])
+            self.arrive(block, leading(rank(chapter.title, passages), SECTION_WORDS))
             return
         title = self.title_of(passages)
         if document.model:
-            evidence = [passage.id for passage in take_turns([passages], [2000])[0]]
+            evidence = [passage.id for passage in leading(passages, MOST_PER_WORD * 1200)]
             blocks = [Block(type="section", title=title, words=min(words, 1200), evidence=evidence)]
         else:
             planned = plan_blocks(chapter, passages, ConceptGraph(), "standard", document.language)

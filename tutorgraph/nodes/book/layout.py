@@ -13,7 +13,7 @@ from tutorgraph.nodes.book.spine import as_the_user_ordered
 from tutorgraph.nodes.writing import begin_writing, model_label, with_overview, working_document
 from tutorgraph.prompts.composing import Piece, language_name
 from tutorgraph.render.publish import publish_file
-from tutorgraph.retrieval.allocation import chapter_pools, subject_of
+from tutorgraph.retrieval.chapter_evidence import chapter_pools, subject_of
 from tutorgraph.runtime.publishing import output_folder, write_out
 from tutorgraph.runtime.searching import retrieve
 from tutorgraph.runtime.session import Session, warn
@@ -22,7 +22,6 @@ from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Chapter
 from tutorgraph.state.repair import mend_concepts
 from tutorgraph.state.spine import ChapterPlan, Spine
-from tutorgraph.state.templates import DEPTH_SCALE
 from tutorgraph.state.threads import BookState, Update
 from tutorgraph.text.language import detect_language
 
@@ -102,8 +101,8 @@ async def share_passages(state: BookState, session: Session) -> Update:
             pools: Mapping[str, list[str]] = {}
         elif book.model:
             used = {key for block in book.blocks() for key in block.evidence}
-            hands = chapter_pools(library, chapters, subjects, DEPTH_SCALE[state.run.depth], used)
-            pools = {chapter.id: [p.id for p in hand] for chapter, hand in zip(chapters, hands, strict=True)}
+            given = chapter_pools(library, chapters, subjects, state.run.depth, used)
+            pools = {chapter.id: [p.id for p in pool] for chapter, pool in zip(chapters, given, strict=True)}
         else:
             plans = [ChapterPlan.model_validate(chapter.model_dump(exclude={"blocks"})) for chapter in body(book)]
             pools = share_out(library, Spine(chapters=plans, concept_graph=book.concept_graph))

@@ -1,17 +1,17 @@
 """From researched topics to a report's outline. Code builds it, so that it covers every topic and costs no call."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from langgraph.types import Send
 
 from tutorgraph.checks.repetition import fail
-from tutorgraph.extractive.headings import tidy
 from tutorgraph.nodes.writing import begin_writing, chapter_jobs, gathered, model_label, reply, working_document
 from tutorgraph.prompts.composing import as_material
 from tutorgraph.render.labels import label
-from tutorgraph.retrieval.allocation import hand_back, take_turns
+from tutorgraph.retrieval.allocation import Need, allocate
+from tutorgraph.retrieval.chapter_evidence import in_reading_order
 from tutorgraph.retrieval.merging import best_of_each
+from tutorgraph.retrieval.source_sections import SourceSection, passages_of
 from tutorgraph.runtime.publishing import output_folder, write_out
 from tutorgraph.runtime.session import Session, phase
 from tutorgraph.state.blocks import FRAMING, Block
@@ -83,25 +83,14 @@ def add_sections(report: Report, state: ResearchState, session: Session) -> None
     """Each new section goes after those of the topics before it, or where the user put it."""
     ordered = in_tree_order(report.topics)
     new = [topic for topic in ordered if topic.status == "completed" and topic.id in state.researched]
-    used = {key for block in report.blocks() if block.role not in FRAMING for key in block.evidence}
     found = [session.library.get(state.researched[topic.id].evidence).values() for topic in new]
-    titles = {topic.title for topic in new}
-
-    def claim(topic: TopicBlock, passage: Passage) -> tuple[bool, bool, bool]:
-        """A passage that stands under a topic's very title belongs to that topic."""
-        under = titles.intersection(map(tidy, passage.headings))
-        return passage.id in used, bool(under) and topic.title not in under, not under
-
-    rankings = []
-    for topic, own in zip(new, found, strict=True):
-        strays = [passage for some in found for passage in some if topic.title in map(tidy, passage.headings)]
-        rankings.append(sorted(dict.fromkeys([*own, *strays]), key=partial(claim, topic)))
-    hands = take_turns(rankings, [SECTION_WORDS[report.mode] * (EVIDENCE_PER_WORD if report.model else 1.3)] * len(new))
-    if report.model:
-        subjects = [f"{topic.title} {topic.overview} {state.researched[topic.id].finding}" for topic in new]
-        words = SECTION_WORDS[report.mode]
-        hand_back(hands, rankings, subjects, [(words, words * EVIDENCE_PER_WORD)] * len(new))
-    for topic, hand in zip(new, hands, strict=True):
+    needs = [
+        Need(f"{topic.title} {topic.overview}", SECTION_WORDS[report.mode], {passage.id for passage in own})
+        for topic, own in zip(new, found, strict=True)
+    ]
+    pool = in_reading_order([passage for own in found for passage in own])
+    for topic, given in zip(new, allocate([SourceSection((p,)) for p in pool], needs), strict=True):
+        hand = passages_of(given)
         chapter = topic_section(topic, state.researched[topic.id].finding, hand, report)
         names, earlier = (
             [c.id for c in report.chapters],

@@ -11,13 +11,16 @@ user: |
   Its subject: $summary
   Its objectives: $objectives
   Its concepts: $terms
-  What its sources hold:
+  The headings of its sources, in order, each with its file, its number of words and its opening:
   $evidence
 task: |
   The usual layout of such a chapter, as type, role and size, is: $template
   Keep to it, and to its total of words, but swap or drop a block that does not suit this subject. Use at most 12.
-  Give each section a title, and a focus of about ten key words that no other section shares; its passages are found
-  by those words, so write them in $source_language. Name in it the headings above that are its own. Give figures,
+  Give each section a title, a focus of about ten key words in $source_language that no other section shares, and its
+  "headings": the numbers of those above that it teaches. Its writer sees their whole text and nothing else, so give
+  every heading to exactly one section, keep together those that make one argument, and give every section some. Size
+  each section to its material, at no less than a quarter of its headings' words. Give figures,
   animations, interactives, code and callouts each a short focus, all different. "size" is words for prose,
   and the number of items for a quiz or cards. Reply in compact JSON, leaving out what is empty:
-  {"blocks": [{"type": "section", "role": "introduction", "size": 1200, "title": "", "focus": ""}, {"type": "quiz", "size": 3}]}
+  {"blocks": [{"type": "section", "role": "introduction", "size": 1200, "title": "", "focus": "", "headings": [1, 2]},
+  {"type": "quiz", "size": 3}]}
