@@ -76,7 +76,8 @@ def test_every_file_is_accounted_for_but_hidden_ones_and_our_own_output(folder, 
     assert {name: reason[:22] for name, reason in reasons(account).items()} == {
         "empty.txt": "it is empty",
         "moon copy.md": "it is a duplicate of m",
-        "song.mp3": "unsupported format: .m",
+        "song.mp3": "unsupported format; co",
+        "book/": "it is tutorgraph's own",
     }
 
 

@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     adding.add_argument("paths", nargs="*", metavar="PATH", help="with none, only the update is done")
     adding.add_argument("--exclude", action="append", default=[], metavar="GLOB", help="leave matching files out")
     adding.add_argument("--notes", action=BooleanOptionalAction, help="read speaker notes too; it is remembered")
+    adding.add_argument("--include", action="append", default=[], metavar="GLOB", help="let held-back files in")
     adding.add_argument("--forget", action="append", default=[], metavar="PATH", help="drop an earlier path or glob")
     adding.add_argument("--embeddings", metavar="MODEL", help="also search by meaning; 'none' stops that")
     adding.add_argument("--embeddings-url", metavar="URL", help="its OpenAI-compatible server (OPENAI_BASE_URL)")
@@ -37,6 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add(args: Namespace) -> Result:
+    from tutorgraph.retrieval.account import failure_lines, sorting_lines
     from tutorgraph.retrieval.kb import add_to_kb
     from tutorgraph.retrieval.vectors import named_endpoint
 
@@ -47,13 +49,14 @@ def add(args: Namespace) -> Result:
         args.name,
         args.paths,
         exclude=args.exclude,
+        include=args.include,
         notes=args.notes,
         forget=args.forget,
         embeddings=endpoint,
         drop_embeddings=args.embeddings == "none",
     )
     counts = f"{len(account.indexed)} indexed, {len(account.unchanged)} unchanged, {len(account.removed)} removed"
-    lines = [f"Skipped {skipped.source}: {skipped.reason}" for skipped in account.skipped]
+    lines = [*failure_lines(account.skipped), *sorting_lines(account.skipped)]
     lines += [*account.notes, f"{args.name}: {counts}, {len(account.skipped)} skipped."]
     return asdict(account), "\n".join(lines), 0
 

@@ -9,20 +9,25 @@ from tempfile import TemporaryDirectory
 
 from tutorgraph.cli.console import Result, say
 from tutorgraph.errors import InputError
+from tutorgraph.retrieval.account import failure_lines, sorting_lines
 from tutorgraph.retrieval.indexing import refresh
 from tutorgraph.retrieval.library import Library
+from tutorgraph.sources.discovery import find_files
+from tutorgraph.sources.selection import checked_patterns
 from tutorgraph.state.passages import Passage
 
 
 def read(args: Namespace) -> Result:
+    files = find_files(args.sources, None)
+    exclude = checked_patterns("--exclude", args.exclude or (), files, None)
+    include = checked_patterns("--include", args.include or (), files, None)
     with TemporaryDirectory() as folder:
         index = Path(folder) / "index.sqlite"
-        options = {"exclude": args.exclude or (), "include": args.include or ()}
-        account = refresh(index, args.sources, **options, notes=bool(args.notes), embed=False)
+        account = refresh(index, args.sources, exclude=exclude, include=include, notes=bool(args.notes), embed=False)
         with closing(Library([index])) as library:
             about = {source.source: source for source in library.sources()}
             passages = {name: library.passages(name) for name in account.indexed}
-    warnings = [*(f"Skipped {item.source}: {item.reason}" for item in account.skipped), *account.notes]
+    warnings = [*failure_lines(account.skipped), *sorting_lines(account.skipped), *account.notes]
     for warning in warnings:
         say(warning)
     if not passages:

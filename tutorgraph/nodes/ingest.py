@@ -12,6 +12,7 @@ from tutorgraph.checkpoints.housekeeping import sweep
 from tutorgraph.errors import InputError
 from tutorgraph.prompts.loader import load_prompts
 from tutorgraph.render.publish import check_folder
+from tutorgraph.retrieval.account import failure_lines, sorting_lines
 from tutorgraph.retrieval.kb import refresh_kb
 from tutorgraph.runtime.environment import Environment, is_url, operator_root
 from tutorgraph.runtime.session import Session, phase, warn
@@ -146,14 +147,15 @@ def index(state: ThreadState, session: Session) -> Update:
     for source in missing:
         warn(f"{source} is no longer there, so it counts as deleted.")
     accounts = [session.read_sources(missing), *map(refresh_kb, stale)]
-    skipped = [f"{item.source}: {item.reason}" for account in accounts for item in account.skipped]
-    for message in [
-        *(f"Skipped {item}" for item in skipped),
-        *(note for account in accounts for note in account.notes),
-    ]:
+    skipped = [item for account in accounts for item in account.skipped]
+    notes = [note for account in accounts for note in account.notes]
+    for message in [*failure_lines(skipped), *notes, *sorting_lines(skipped)]:
         warn(message)
     if (run.sources or run.kb) and not session.library.sources():
-        reasons = "; ".join(skipped[:5]) or "there is no document of a known format there, or all are excluded"
+        reasons = (
+            "; ".join(f"{item.source}: {item.reason}" for item in skipped[:5])
+            or "there is no document of a known format there, or all are excluded"
+        )
         raise InputError(f"No file could be read in {', '.join([*run.sources, *run.kb])}: {reasons}")
     return {"run": state.run.dump() | {"language": run.language or session.source_language() or "en"}}
 

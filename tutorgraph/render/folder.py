@@ -14,6 +14,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from tutorgraph.errors import InputError
+from tutorgraph.paths import real_path_inside
 from tutorgraph.state.record import Record
 
 MANIFEST = ".tutorgraph.json"
@@ -57,9 +58,9 @@ def write_files(
 ) -> list[str]:
     """Writes the files in order, then removes our stale ones. Returns a warning for each file that was set aside."""
     out.mkdir(parents=True, exist_ok=True)
-    root, known = out.resolve(), manifest.files
+    known = manifest.files
     for parent in {(out / name).parent for name in files}:
-        if not parent.resolve().is_relative_to(root):
+        if not real_path_inside(parent.absolute(), out):
             raise InputError(f"{parent} leads outside {out}. Remove that link, or use another --out.")
     digests = {name: fingerprint(content) for name, content in files.items()}
     ahead = known | {name: sorted({*known.get(name, []), digest}) for name, digest in digests.items()}
@@ -74,7 +75,7 @@ def write_files(
             replace(out, name, content)
     stale = {name for name in known if name not in files and is_stale(name)}
     for name in sorted(stale):
-        if (out / name).parent.resolve().is_relative_to(root) and (present := fingerprint_of(out / name)):
+        if real_path_inside(Path(name).parent, out) and (present := fingerprint_of(out / name)):
             if present in known[name]:
                 (out / name).unlink()
             else:

@@ -5,40 +5,29 @@ import json
 import os
 import sqlite3
 import time
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
-from queue import SimpleQueue
+
+import numpy as np
 
 from tutorgraph.errors import ServiceError
+from tutorgraph.retrieval.account import Account, skipped_files
 from tutorgraph.retrieval.bm25 import update_postings
-from tutorgraph.retrieval.store import add_passages, remove_document, writing
+from tutorgraph.retrieval.store import add_passages, put_setting, remove_document, writing
 from tutorgraph.retrieval.vectors import Embedder, embedder_for, named_endpoint, update_vectors
+from tutorgraph.sources.contents import store_contents
 from tutorgraph.sources.discovery import Found, find_files
 from tutorgraph.sources.formats import READERS_VERSION, check_suffix
-from tutorgraph.sources.includes import link_stamp
+from tutorgraph.sources.includes import LOCKED, link_stamp
 from tutorgraph.sources.parts import Reading, SourceFile, Unreadable, stamp
-from tutorgraph.sources.reading import ParserProcess, check_size
+from tutorgraph.sources.pool import ParserPool
+from tutorgraph.sources.reading import check_size
+from tutorgraph.sources.selection import Selection, select
+from tutorgraph.sources.surveys import Sorter, Survey
+from tutorgraph.sources.triage import sort_by_name
 
-MOST_PARSERS = 8
 CLOCK_GRAIN_NS = 50_000_000
-
-
-@dataclass(frozen=True)
-class Skipped:
-    source: str
-    reason: str
-
-
-@dataclass
-class Account:
-    indexed: list[str] = field(default_factory=list)
-    unchanged: list[str] = field(default_factory=list)
-    removed: list[str] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)  # files that were read in part
 
 
 def refresh(
@@ -47,101 +36,117 @@ def refresh(
     *,
     exclude: Sequence[str] = (),
     include: Sequence[str] = (),
+    struck: Sequence[str] = (),
     notes: bool = False,
     root: Path | None = None,
     embeddings: Embedder | None = None,
     embed: bool = True,
 ) -> Account:
-    files = find_files(paths, exclude, root)
+    files = find_files(paths, root)
     with writing(index) as database:
         embedder = (embeddings or embedder_for(database, None) or named_endpoint()) if embed else None
-        return Mirror(database, root, exclude=exclude, notes=notes).update(files, embedder)
+        selection = select(files, exclude, include, struck, root)
+        return Mirror(database, selection, notes=notes, trusted=root is None).update(files, embedder)
 
 
 class Mirror:
     """Documents are known by their content, so a renamed file is not read again."""
 
     def __init__(
-        self,
-        database: sqlite3.Connection,
-        root: Path | None = None,
-        *,
-        exclude: Sequence[str] = (),
-        notes: bool = False,
+        self, database: sqlite3.Connection, selection: Selection, *, notes: bool, trusted: bool = True
     ) -> None:
-        self.exclude, self.notes, self.read_with = (
-            exclude,
-            notes,
-            json.dumps({"readers": READERS_VERSION, "notes": notes}),
-        )
-        self.held_back: list[str] = []  # real paths, which no other file may include
-        self.outdated = {
-            digest
-            for (digest,) in database.execute("SELECT digest FROM documents WHERE read_with != ?", [self.read_with])
+        self.database, self.selection, self.notes, self.trusted = database, selection, notes, trusted
+        self.read_with = json.dumps({"readers": READERS_VERSION, "notes": notes})
+        self.seen = {
+            os.fsdecode(place): (mark, digest) for place, mark, digest in database.execute("SELECT * FROM files")
         }
-        self.database, self.root, self.account = database, root, Account()
-        self.seen = {place: (mark, digest) for place, mark, digest in database.execute("SELECT * FROM files")}
-        query = "SELECT digest, number, name, note, linked FROM documents WHERE digest IS NOT NULL"
-        self.stored = {digest: rest for digest, *rest in database.execute(query)}
+        self.earlier = dict(database.execute("SELECT digest, name FROM documents WHERE digest IS NOT NULL"))
+        self.surveys = {
+            key: Survey(**json.loads(facts), shingles=np.frombuffer(shingles, np.uint32))
+            for key, facts, shingles in database.execute("SELECT * FROM surveys")
+        }
+        self.marks: dict[str, tuple[str, str]] = {}  # by place: the stamp and digest of each file, as they are now
+        self.fresh: set[str] = set()  # the digests that were read just now
         self.downloads: dict[str, SourceFile] = {}
+        self.account = Account()
 
     def update(self, files: list[Found], embedder: Embedder | None) -> Account:
-        wanted = self.distinct(files)
-        unread = {digest: file for digest, file in wanted.items() if not self.is_current(digest, file)}
-        for digest, (number, name, note, _) in self.stored.items():
-            if digest in unread or digest not in wanted:
-                remove_document(self.database, number)
-            else:
-                self.database.execute("UPDATE documents SET name = ? WHERE number = ?", [wanted[digest].name, number])
-                self.count(wanted[digest].name, note, unchanged=name == wanted[digest].name)
-        for digest, outcome in zip(unread, self.readings(list(unread.values())), strict=True):
-            if isinstance(outcome, Reading):
-                self.add(unread[digest].name, digest, outcome)
-            else:
-                self.account.skipped.append(Skipped(unread[digest].name, outcome))
-        present = {*self.account.indexed, *self.account.unchanged}
-        self.account.removed = [name for _, name, *_ in self.stored.values() if name not in present]
-        if unread or self.account.removed:
+        files = [found for file in files for found in (self.last_seen_in(file) or [file])]
+        sort_by_name(files, self.selection)
+        sorter = Sorter(files, self.selection, {*self.earlier.values()})
+        with ParserPool(self.load) as pool:
+            for wave in sorter.waves():
+                self.read([file for file in wave if self.needs_reading(file, sorter)], pool, sorter)
+                for file in (file for file in wave if file.kind != "unreadable"):
+                    sorter.take(file, self.surveys.get(self.survey_key(file, sorter)) or Survey())
+            sorter.settle({file.name: self.digest(file) for file in files if file.place in self.marks})
+            # One that was passed over before may be needed now.
+            present = self.earlier.keys() | self.fresh
+            self.read([f for f in files if f.kind == "text" and self.digest(f) not in present], pool, sorter)
+        current = [self.survey_key(file, sorter) for file in files if file.place in self.marks]
+        self.database.execute(
+            "DELETE FROM surveys WHERE key NOT IN (SELECT value FROM json_each(?))", [json.dumps(current)]
+        )
+        self.store(files)
+        if self.fresh or len(self.earlier) != len(self.account.unchanged):
             update_postings(self.database)
             self.database.execute("DELETE FROM vectors WHERE id NOT IN (SELECT id FROM passages)")
         if embedder:
             update_vectors(self.database, embedder)
-        # A picture that a document shows has been read with it.
-        shown = {
-            path for (linked,) in self.database.execute("SELECT linked FROM documents") for path in json.loads(linked)
-        }
-        order = {file.name: place for place, file in enumerate(files) if file.place not in shown}
-        self.account.skipped = [skipped for skipped in self.account.skipped if skipped.source in order]
-        self.account.indexed.sort(key=order.__getitem__)
-        self.account.unchanged.sort(key=order.__getitem__)
-        self.account.skipped.sort(key=lambda skipped: order[skipped.source])
+        store_contents(self.database, [file for file in files if file.kind not in ("excluded", "hidden", "staff")])
         return self.account
 
-    def distinct(self, files: list[Found]) -> dict[str, Found]:
-        """The files by digest. Of two copies, the one already indexed stays, or else the one with the shorter name."""
-        wanted: dict[str, Found] = {}
-        names = {name for _, name, *_ in self.stored.values()}
-        self.database.execute("DELETE FROM files")
-        for file in sorted(files, key=lambda file: (file.name not in names, len(file.name))):
-            try:
-                mark, digest = self.fingerprint(file)
-            except Unreadable as error:
-                self.account.skipped.append(Skipped(file.name, str(error)))
-                continue
-            self.database.execute("INSERT INTO files VALUES (?, ?, ?)", [os.fsencode(file.place), mark, digest])
-            if wanted.setdefault(digest, file) is not file:
-                self.account.skipped.append(Skipped(file.name, f"it is a duplicate of {wanted[digest].name}"))
-        return wanted
+    def digest(self, file: Found) -> str:
+        return self.marks[file.place][1]
+
+    def survey_key(self, file: Found, sorter: Sorter) -> str:
+        return "/".join([self.digest(file), *sorter.suspects(file)])
+
+    def last_seen_in(self, folder: Found) -> list[Found]:
+        """Return the documents that were in a folder which cannot be opened now."""
+        inside = (
+            {place: digest for place, (_, digest) in self.seen.items() if place.startswith(folder.place + os.sep)}
+            if folder.problem
+            else {}
+        )
+        names = {place: self.earlier[digest] for place, digest in inside.items() if digest in self.earlier}
+        return [Found(name, place, folder.top, folder.problem, prefix=folder.prefix) for place, name in names.items()]
+
+    def needs_reading(self, file: Found, sorter: Sorter) -> bool:
+        try:
+            self.marks[file.place] = self.fingerprint(file)
+        except Unreadable as error:
+            self.give_up(file, error)
+            return False
+        survey = self.surveys.get(self.survey_key(file, sorter))
+        if not survey or survey.read_with != self.read_with:
+            return True
+        if survey.needs_ocr and file.top:
+            from tutorgraph.sources.readers.ocr import is_installed
+
+            if is_installed():
+                return True
+        rules = self.rules(file)
+        return any(link_stamp(Path(path), rules) not in (mark, LOCKED) for path, mark in survey.linked.items())
+
+    def give_up(self, file: Found, error: Unreadable) -> None:
+        """A file that cannot be read has not been deleted, so what it gave before stands."""
+        _, digest = self.seen.get(file.place, ("", ""))
+        if digest in self.earlier and file.kind == "text" and "holds no text" not in str(error):
+            self.marks[file.place], file.problem = ("", digest), ""
+            self.account.notes.append(f"{file.name}: the copy read earlier is used, since {error}")
+        else:
+            self.marks.pop(file.place, None)
+            file.kind, file.problem = "unreadable", str(error)
 
     def fingerprint(self, file: Found) -> tuple[str, str]:
         if file.problem:
             raise Unreadable(file.problem)
-        before = self.seen.get(os.fsencode(file.place))
         if not file.top:
-            return "", self.download(file, before[1] if before else None)
+            return "", self.download(file)
         path = Path(file.place)
         check_suffix(path.suffix.lower())
-        mark = stamp(path)
+        mark, before = stamp(path), self.seen.get(file.place)
         if before and mark and before[0] == mark:
             return before
         try:
@@ -154,87 +159,76 @@ class Mirror:
         except OSError as error:
             raise unopened(error) from None
 
-    def download(self, file: Found, earlier: str | None) -> str:
+    def download(self, file: Found) -> str:
         from tutorgraph.fetching import fetch
 
         try:
-            page = fetch(file.place, allow_private=self.root is None)
+            page = fetch(file.place, allow_private=self.trusted)
         except ServiceError as error:
-            if earlier is None or earlier not in self.stored:
-                raise Unreadable(str(error)) from None
-            self.account.notes.append(f"{file.name}: the copy read earlier is used. {error}")
-            return earlier
+            raise Unreadable(str(error)) from None
         self.downloads[file.place] = SourceFile(page.data, page.suffix, notes=self.notes)
         return hashlib.sha256(page.data).hexdigest() + page.suffix
 
-    def is_current(self, digest: str, file: Found) -> bool:
-        # A page that could not be fetched again has only the copy that was read earlier.
-        if digest not in self.stored or (digest in self.outdated and (file.top or file.place in self.downloads)):
-            return False
-        _, _, note, linked = self.stored[digest]
-        if "[ocr]" in note and file.top:
-            from tutorgraph.sources.readers.ocr import is_installed
-
-            if is_installed():
-                return False
-        rules = SourceFile(b"", "", top=file.top, exclude=self.exclude, held_back=self.held_back)
-        return all(link_stamp(Path(path), rules) == mark for path, mark in json.loads(linked).items())
-
-    def upload(self, file: Found) -> SourceFile:
-        if not file.top:
-            return self.downloads.pop(file.place)
+    def rules(self, file: Found, data: bytes = b"") -> SourceFile:
         path = Path(file.place)
-        # Pictures are often kept beside the folder of text, not in it.
-        boundary = file.top.parent
-        if self.root and not boundary.is_relative_to(self.root.resolve()):
-            boundary = self.root.resolve()
+        return SourceFile(
+            data, path.suffix.lower(), path.parent, top=file.top, notes=self.notes, selection=self.selection
+        )
+
+    def load(self, file: Found) -> SourceFile:
         try:
-            upload = SourceFile(path.read_bytes(), path.suffix.lower(), path.parent, boundary, top=file.top)
-            return replace(upload, notes=self.notes, exclude=self.exclude, held_back=self.held_back)
+            return self.rules(file, Path(file.place).read_bytes()) if file.top else self.downloads[file.place]
         except OSError as error:
             raise unopened(error) from None
 
-    def readings(self, files: list[Found]) -> Iterator[Reading | str]:
-        """Each file's reading, or the reason why there is none, in order."""
-        parsers = [ParserProcess() for _ in range(max(1, min(os.cpu_count() or 1, MOST_PARSERS, len(files))))]
-        idle: SimpleQueue[ParserProcess] = SimpleQueue()
-        for parser in parsers:
-            idle.put(parser)
+    def read(self, files: list[Found], pool: ParserPool, sorter: Sorter) -> None:
+        twins: dict[str, list[Found]] = {}
+        for file in files:
+            twins.setdefault(self.digest(file), []).append(file)
+        for digest, outcome in zip(twins, pool.readings([same[0] for same in twins.values()]), strict=True):
+            if isinstance(outcome, Reading):
+                self.add(digest, outcome)
+            for file in twins[digest]:
+                if isinstance(outcome, Reading):
+                    self.keep(self.survey_key(file, sorter), sorter.survey(file, outcome))
+                else:
+                    self.give_up(file, outcome)
 
-        def read(file: Found) -> Reading | str:
-            parser = idle.get()
-            try:
-                return parser.read(self.upload(file))
-            except Unreadable as error:
-                return str(error)
-            finally:
-                idle.put(parser)
-
-        pool = ThreadPoolExecutor(len(parsers))
-        try:
-            waiting: deque[Future[Reading | str]] = deque(pool.submit(read, file) for file in files)
-            while waiting:
-                yield waiting.popleft().result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            for parser in parsers:
-                parser.kill()
-            pool.shutdown()
-            for parser in parsers:
-                parser.stop()
-
-    def add(self, name: str, digest: str, reading: Reading) -> None:
-        values = [name, digest, json.dumps(asdict(reading.source)), reading.note, json.dumps(reading.linked)]
-        added = self.database.execute(
-            "INSERT INTO documents VALUES (NULL, ?, ?, 1, ?, ?, ?, ?)", [*values, self.read_with]
-        )
+    def add(self, digest: str, reading: Reading) -> None:
+        if digest in self.earlier or digest in self.fresh:
+            (number,) = self.database.execute("SELECT number FROM documents WHERE digest = ?", [digest]).fetchone()
+            remove_document(self.database, number)
+        values = [digest, json.dumps(asdict(reading.source)), reading.note, json.dumps(reading.linked), self.read_with]
+        added = self.database.execute("INSERT INTO documents VALUES (NULL, '', ?, 1, ?, ?, ?, ?)", values)
         add_passages(self.database, added.lastrowid or 0, reading.passages)
-        self.count(name, reading.note, unchanged=False)
+        self.fresh.add(digest)
 
-    def count(self, name: str, note: str, *, unchanged: bool) -> None:
-        (self.account.unchanged if unchanged else self.account.indexed).append(name)
-        if note:
-            self.account.notes.append(f"{name}: {note}")
+    def keep(self, key: str, survey: Survey) -> None:
+        survey.read_with = self.read_with
+        facts = json.dumps({name: value for name, value in vars(survey).items() if name != "shingles"})
+        self.database.execute("REPLACE INTO surveys VALUES (?, ?, ?)", [key, facts, survey.shingles.tobytes()])
+        self.surveys[key] = survey
+
+    def store(self, files: list[Found]) -> None:
+        """Name the documents that are used, remove the others, and account for every file."""
+        database, account = self.database, self.account
+        used = {self.digest(file): file.name for file in files if file.kind == "text"}
+        query = "SELECT digest, number, note FROM documents WHERE digest IS NOT NULL"
+        stored = {digest: (number, note) for digest, number, note in database.execute(query)}
+        for digest in stored.keys() - used.keys():
+            remove_document(database, stored[digest][0])
+        for digest, name in used.items():
+            number, note = stored[digest]
+            database.execute("UPDATE documents SET name = ? WHERE number = ?", [name, number])
+            is_same = self.earlier.get(digest) == name and digest not in self.fresh
+            (account.unchanged if is_same else account.indexed).append(name)
+            account.notes += [f"{name}: {note}"] if note else []
+        account.removed = sorted({*self.earlier.values()} - {*used.values()})
+        account.skipped = skipped_files(files)
+        database.execute("DELETE FROM files")
+        rows = [(os.fsencode(place), *mark) for place, mark in self.marks.items()]
+        database.executemany("INSERT INTO files VALUES (?, ?, ?)", rows)
+        put_setting(database, "sorted", [vars(file) | {"top": file.top and str(file.top)} for file in files])
 
 
 def unopened(error: OSError) -> Unreadable:

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from tutorgraph.errors import InputError
 from tutorgraph.home import home
 from tutorgraph.retrieval.store import connect, explained, put_setting, setting, stored_format, writing
-from tutorgraph.sources.discovery import find_files, is_url, located
+from tutorgraph.sources.discovery import Found, find_files, is_url, located
+from tutorgraph.sources.selection import checked_patterns, select
 
 if TYPE_CHECKING:
-    from tutorgraph.retrieval.indexing import Account
+    from tutorgraph.retrieval.account import Account
     from tutorgraph.retrieval.vectors import Embedder
 
 NAME = re.compile(r"\w(?:[\w. -]{0,58}\w)?")
@@ -52,6 +53,7 @@ def add_to_kb(
     paths: Sequence[str],
     *,
     exclude: Sequence[str] = (),
+    include: Sequence[str] = (),
     notes: bool | None = None,
     forget: Sequence[str] = (),
     embeddings: "Embedder | None" = None,
@@ -65,24 +67,25 @@ def add_to_kb(
     dropped = {*forget, *(os.path.realpath(path) for path in forget)}
     with writing(kb_path(name) if paths else kb_index(name)) as database:
         places = [place for place in dict.fromkeys([*setting(database, "paths", []), *added]) if place not in dropped]
-        patterns = [
-            glob for glob in dict.fromkeys([*setting(database, "exclude", []), *exclude]) if glob not in dropped
-        ]
         gone = [place for place in places if not is_url(place) and not Path(place).exists()]
         if gone and len(gone) == len(places):
             remedy = f"Give the new place with `tutorgraph kb add {name} PATH`."
             raise InputError(f"The files of '{name}' are no longer at {', '.join(gone)}. {remedy}")
         put_setting(database, "paths", places)
-        put_setting(database, "exclude", patterns)
+        files = find_files([place for place in places if place not in gone], None)
+        patterns = {}
+        for option, given in {"exclude": exclude, "include": include}.items():
+            known = setting(database, option, [])
+            new = checked_patterns(f"--{option}", [glob for glob in given if glob not in known], files, None)
+            patterns[option] = [glob for glob in dict.fromkeys([*known, *new]) if glob not in dropped]
+            put_setting(database, option, patterns[option])
         notes = setting(database, "notes", False) if notes is None else notes
         put_setting(database, "notes", notes)
         if drop_embeddings:
             forget_vectors(database)
-        files = find_files([place for place in places if place not in gone], patterns, None)
         first = not database.execute("SELECT 1 FROM documents").fetchone()
-        account = Mirror(database, exclude=patterns, notes=notes).update(
-            files, embeddings or embedder_for(database, None)
-        )
+        selection = select(files, patterns["exclude"], patterns["include"], (), None)
+        account = Mirror(database, selection, notes=notes).update(files, embeddings or embedder_for(database, None))
         if first and not account.indexed:
             reasons = "".join(f"\n  {skipped.source}: {skipped.reason}" for skipped in account.skipped[:20])
             raise InputError(f"No file could be read in {', '.join(places)}.{reasons}")
@@ -94,6 +97,14 @@ def refresh_kb(name: str, embeddings: "Embedder | None" = None) -> "Account":
     return add_to_kb(name, [], embeddings=embeddings)
 
 
+def sorted_files(index: Path) -> list[Found]:
+    """Return the files that an index last saw, each with its kind. An older index knows only its documents."""
+    with explained(index), closing(connect(index)) as database:
+        documents = database.execute("SELECT name FROM documents WHERE digest IS NOT NULL")
+        stored = setting(database, "sorted") or [{"name": name, "place": name, "top": None} for (name,) in documents]
+    return [Found(**file | {"top": file["top"] and Path(file["top"])}) for file in stored]
+
+
 def describe_kb(name: str) -> dict[str, Any]:
     index = kb_index(name)
     with explained(index), closing(connect(index)) as database:
@@ -103,6 +114,7 @@ def describe_kb(name: str) -> dict[str, Any]:
             "passages": database.execute("SELECT count(*) FROM passages").fetchone()[0],
             "paths": setting(database, "paths", []),
             "exclude": setting(database, "exclude", []),
+            "include": setting(database, "include", []),
             "embeddings": setting(database, "embeddings", {}).get("model"),
         }
 

@@ -26,9 +26,9 @@ from tutorgraph.retrieval.vectors import (
     unit_vectors,
     update_vectors,
 )
-from tutorgraph.sources.discovery import is_excluded
 from tutorgraph.sources.names import reading_order
 from tutorgraph.sources.records import source_from
+from tutorgraph.sources.selection import matches_name
 from tutorgraph.state.passages import Passage, Source
 
 EXERCISE_WEIGHT = 0.3  # a question repeats a query's words, but is no evidence
@@ -68,7 +68,7 @@ class Library:
         for index in self.opened_indexes:
             index.forget()
         for index, (number, name, digest, listed, about) in sorted(found, key=lambda entry: entry[1][2] is None):
-            if is_excluded(name, self.exclude) or (digest and digest in digests):
+            if matches_name(name, self.exclude) or (digest and digest in digests):
                 continue
             digests.add(digest)
             while name in self.catalogue and (digest or listed):

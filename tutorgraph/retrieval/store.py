@@ -15,6 +15,8 @@ from tutorgraph.state.passages import Passage
 
 FORMAT = 2
 WAIT_SECONDS = 600  # for another process that is writing
+# What reading each file showed, so that one which is not used need not be read again to be sorted.
+SURVEYS = "CREATE TABLE surveys (key TEXT PRIMARY KEY, facts TEXT NOT NULL, shingles BLOB NOT NULL)"
 SCHEMA = [
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL)",
     # What was last seen at each path, so that an unchanged file need not be opened.
@@ -31,9 +33,10 @@ SCHEMA = [
     "CREATE INDEX passages_by_document ON passages (document, position)",
     "CREATE TABLE postings (term TEXT, batch INTEGER, entries BLOB NOT NULL, PRIMARY KEY (term, batch)) WITHOUT ROWID",
     "CREATE TABLE vectors (id TEXT PRIMARY KEY, vector BLOB NOT NULL)",
+    SURVEYS,
 ]
 # Format 1 can be read as it is. No passage changes here: its documents merely count as read by older readers.
-UPGRADE_FROM_1 = ["ALTER TABLE documents ADD COLUMN read_with TEXT NOT NULL DEFAULT ''"]
+UPGRADE_FROM_1 = ["ALTER TABLE documents ADD COLUMN read_with TEXT NOT NULL DEFAULT ''", SURVEYS]
 OWN_COLUMNS = ("id", "source", "position", "page", "kind", "headings", "images", "text")
 
 

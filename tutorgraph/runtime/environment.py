@@ -10,7 +10,9 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.retrievers import BaseRetriever
 
 from tutorgraph.errors import InputError
+from tutorgraph.paths import real_path_inside
 from tutorgraph.retrieval.kb import describe_kb, kb_index
+from tutorgraph.sources.discovery import confined
 from tutorgraph.sources.discovery import is_url as is_url
 from tutorgraph.text.identifiers import digest
 
@@ -31,17 +33,7 @@ class Environment:
     def path(self, given: str) -> Path:
         if "\0" in given:
             raise InputError("A path cannot hold a null character.")
-        if self.root is None:
-            return Path(given).expanduser().absolute()
-        root = self.root.resolve()
-        path = Path(os.path.realpath(root / given))  # unlike resolve(), it does not raise on a loop of links
-        if any(map(os.path.islink, (path, *path.parents))):  # but it gives up there, and what follows is unresolved
-            raise InputError(f"'{given}' leads through a loop of links.")
-        if not path.is_relative_to(root):
-            raise InputError(f"'{given}' is outside the only folder that may be used (TUTORGRAPH_ROOT).")
-        if any(part.startswith(".") for part in path.relative_to(root).parts):
-            raise InputError(f"'{given}' is hidden, and hidden files and folders are never used.")
-        return path
+        return Path(given).expanduser().absolute() if self.root is None else confined(given, self.root)
 
     def source(self, given: str) -> str:
         if not given.strip():  # else it would mean the whole of the working folder
@@ -51,7 +43,7 @@ class Environment:
     def kb(self, name: str) -> Path:
         """A knowledge base holds its files' text, so it is as private as they are."""
         if self.root is not None and any(
-            not (is_url(place) or Path(place).is_relative_to(self.root)) for place in describe_kb(name)["paths"]
+            not (is_url(place) or real_path_inside(place, self.root)) for place in describe_kb(name)["paths"]
         ):
             raise InputError(f"The knowledge base '{name}' holds files from outside TUTORGRAPH_ROOT.")
         return kb_index(name)

@@ -17,7 +17,8 @@ from tutorgraph.home import run_folder
 from tutorgraph.models.call import Call, Prompt
 from tutorgraph.prompts.composing import Composer, Piece
 from tutorgraph.prompts.loader import Parts, fill, load_prompts, whole_prompt
-from tutorgraph.retrieval.indexing import Account, refresh
+from tutorgraph.retrieval.account import Account
+from tutorgraph.retrieval.indexing import refresh
 from tutorgraph.retrieval.library import Library
 from tutorgraph.runtime.environment import Environment
 from tutorgraph.state.document import FORMAT

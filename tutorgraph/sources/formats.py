@@ -26,6 +26,7 @@ READERS = {
     "latex:read": (".tex",),
     "transcripts:read": (".vtt", ".srt"),
     "notebook:read": (".ipynb",),
+    "code:read": (".py", ".r", ".jl", ".m", ".c", ".cpp", ".java", ".sh", ".sql", ".do", ".hs", ".rs", ".go"),
 }
 SUFFIXES = {suffix: reader for reader, suffixes in READERS.items() for suffix in suffixes}
 

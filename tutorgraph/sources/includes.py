@@ -1,44 +1,73 @@
-"""Which other files a document may include."""
+"""Which other files a document may include or show."""
 
 import os
-from fnmatch import fnmatchcase
 from pathlib import Path
+from stat import S_ISREG
 
 from tutorgraph.paths import real_path_inside
-from tutorgraph.sources.discovery import is_excluded
 from tutorgraph.sources.limits import MAX_TEXT_BYTES
 from tutorgraph.sources.parts import SourceFile, stamp
+from tutorgraph.sources.selection import Selection
+from tutorgraph.sources.staff import has_doubtful_folder, is_staff_name, is_staff_text
+
+OUTSIDE = "lies outside the folder given"
+WITHHELD = "is hidden, excluded or held back"
+MISSING = "is missing"
+LOCKED = "cannot be opened"
+TOO_LARGE = "is too large"
+REFUSALS = (OUTSIDE, WITHHELD, MISSING, LOCKED, TOO_LARGE)
+SAMPLE_BYTES = 20_000
+
+
+def linked_file(address: str | Path, upload: SourceFile) -> Path | None:
+    """Return the real path of a file that the document may use, or None. An address starts at the document's folder."""
+    if not upload.folder or "\0" in str(address):
+        return None
+    path = upload.folder / address
+    upload.linked[str(path)] = mark = link_stamp(path, upload)
+    return None if mark in REFUSALS else Path(os.path.realpath(path))
 
 
 def included_file(address: str | Path, upload: SourceFile) -> Path | None:
-    """Return the real path of a file to include, or None with a warning. An address starts at the document's folder."""
-    path = None
-    if upload.folder and upload.top and "\0" not in str(address):
-        path = real_path_inside(upload.folder / address, upload.top)
-    if not path or not upload.top:
-        reason = "lies outside the folder given"
-    else:
-        upload.linked[str(path)] = link_stamp(path, upload)
-        if is_withheld(path, upload) or any(name.startswith(".") for name in path.relative_to(upload.top).parts):
-            reason = "is hidden, excluded or held back"
-        elif not os.path.isfile(path) or not os.access(path, os.R_OK):  # noqa: PTH113
-            reason = "is missing or cannot be opened"
-        elif path.stat().st_size > MAX_TEXT_BYTES:
-            reason = "is too large"
-        else:
-            return path
-    upload.warnings.append(f"it includes {Path(address).name}, which {reason}, so that part is left out")
-    return None
-
-
-def is_withheld(path: Path, upload: SourceFile) -> bool:
-    name = path.relative_to(upload.top).as_posix() if upload.top and path.is_relative_to(upload.top) else path.name
-    # A pattern with a slash may also be a path from the working folder.
-    places = [Path(os.path.realpath(glob)).as_posix() for glob in upload.exclude if "/" in glob]
-    named = any(fnmatchcase(path.as_posix(), place + ending) for place in places for ending in ("", "/*"))
-    return named or is_excluded(name, upload.exclude) or str(path) in upload.held_back
+    """Return what `linked_file` does, with a warning for a file that is left out."""
+    if not (path := linked_file(address, upload)):
+        reason = upload.linked.get(str((upload.folder or Path()) / address), OUTSIDE)
+        upload.warnings.append(f"it includes {Path(address).name}, which {reason}, so that part is left out")
+    return path
 
 
 def link_stamp(path: Path, upload: SourceFile) -> str:
-    """Return a mark that changes when a linked file does, or when it becomes excluded or allowed."""
-    return "withheld" if is_withheld(path, upload) else stamp(path)
+    """Return why a linked file may not be used, or else a mark that changes when the file does."""
+    selection = upload.selection
+    if upload.top and not selection.folders:
+        selection = Selection(folders={str(upload.top): ""})
+    if not any(real_path_inside(path, Path(folder)) for folder in selection.folders):
+        return OUTSIDE
+    names = selection.names(str(path))
+    if any(step.startswith(".") for name in names for step in name.split("/")):
+        return WITHHELD
+    if selection.matches(str(path), selection.exclude) or {*names} & {*selection.struck}:
+        return WITHHELD
+    try:
+        if not S_ISREG((status := path.stat()).st_mode):
+            return MISSING
+        if is_staff_link(path, upload.folder or path.parent) and not selection.matches(str(path), selection.include):
+            return WITHHELD
+    except OSError as error:
+        return LOCKED if isinstance(error, PermissionError) else MISSING
+    return TOO_LARGE if status.st_size > MAX_TEXT_BYTES else stamp(path)
+
+
+def is_staff_link(path: Path, folder: Path) -> bool:
+    """The folders that a file shares with the document have been let in with it."""
+    routes = [(path, folder), (path.resolve(), folder.resolve())]
+    names = {Path(os.path.relpath(*route)).as_posix().replace("../", "") for route in routes}
+    if any(map(is_staff_name, names)):
+        return True
+    with path.open("rb") as file:
+        sample = file.read(SAMPLE_BYTES)
+    if b"\0" in sample or path.suffix.lower() in (".svg", ".pdf", ".eps"):
+        return any(map(has_doubtful_folder, names))
+    text = sample.decode(errors="replace")
+    title = text.partition("\n")[0] if text.startswith("# ") else ""
+    return any(is_staff_text(name, title, text) for name in names)

@@ -1,9 +1,9 @@
 """What a reader takes and gives, before the text is cut into passages."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tutorgraph.sources.selection import Selection
 from tutorgraph.state.passages import Image, Passage, Source
 
 
@@ -42,12 +42,10 @@ class SourceFile:
     data: bytes
     suffix: str
     folder: Path | None = None
-    boundary: Path | None = None  # pictures may lie anywhere inside it
     linked: dict[str, str] = field(default_factory=dict)  # picture or included file -> its stamp; readers fill it in
     top: Path | None = None  # the folder given, inside which included files must lie
     notes: bool = False  # whether speaker notes count
-    exclude: Sequence[str] = ()  # the user's patterns
-    held_back: Sequence[str] = ()  # real paths
+    selection: Selection = field(default_factory=Selection)
     warnings: list[str] = field(default_factory=list)  # readers fill it in
 
 

@@ -44,7 +44,7 @@ class ParserProcess:
         check_suffix(upload.suffix)
         check_size(len(upload.data))
         patience()
-        request = vars(upload) | {"data": len(upload.data)}
+        request = vars(upload) | {"data": len(upload.data), "selection": vars(upload.selection)}
         reply = self.exchange(json.dumps(request, default=str).encode() + b"\n", upload.data)
         if "reason" in reply:
             raise Unreadable(reply["reason"])

@@ -7,6 +7,7 @@ Some names settle it ("midterm", "hw3-answers"). Others are also the subjects of
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 OPENING = 1000  # characters, in which a paper says what it is
@@ -26,16 +27,20 @@ CERTAIN_NAME = re.compile(
     rf"|\b(?:final|midterm|mock|practice|past|sample|resit|makeup) {EXAM}$|\b(?:{EXAM}|past) (?:papers?|questions)$"
     r"|\bmid ?terms?(?: test| paper)?$|\banswer ?(?:keys?|sheets?)\b|\bsolutions? (?:manual|key)\b"
     r"|\bmark(?:ing)? ?(?:scheme|sheet)s?\b|\bgrade ?(?:book|sheet)s?\b|\b(?:test|question) ?banks?$|\brubrics?$"
-    r"|\b(?:class|course|student) ?(?:list|roster|marks|grades)s?$|\b(?:instructor|teacher)s? (?:s )?(?:notes|guide|manual)$"
-    r"|\b(?:staff|instructors?|teachers?|markers?) only\b"
-    r"|(?:试卷|试题|考题|考卷|真题|题库|答案|期[中末](?:考试|测试|测验|考)?|评分(?:标准|细则)|成绩(?:单|表|册|登记表)|(?:平时|期末|考试|学生)成绩"
-    r"|花名册|点名[册表]|(?:学生|班级|选课)名单|(?:习题|作业|练习|试题)(?:解答|解析|详解)|题解|教师版)(?: ?[卷版]|[及与和含]?解析|汇总| ?[一二三四五六])*$"
+    r"|\b(?:class|course|student) ?(?:list|roster|marks|grades)s?$|\b(?:staff|instructors?|teachers?|markers?) only\b"
+    r"|\b(?:instructor|teacher)s? (?:s )?(?:notes|guide|manual)$"
+    r"|(?:试卷|试题|考题|考卷|真题|题库|答案|题解|教师版|期[中末](?:考试|测试|测验|考)?|评分(?:标准|细则)"
+    r"|成绩(?:单|表|册|登记表)|(?:平时|期末|考试|学生)成绩|花名册|点名[册表]|(?:学生|班级|选课)名单"
+    r"|(?:习题|作业|练习|试题)(?:解答|解析|详解))(?: ?[卷版一二三四五六]|[及与和含]?解析|汇总)*$"
 )
-DOUBTFUL_NAME = re.compile(rf"^(solution|answer|key|test|mark|grade|examination|final|测验)s?$|\b{WORK} .*\b(solution)s?$")
+DOUBTFUL_NAME = re.compile(
+    rf"^(solution|answer|key|test|mark|grade|examination|final|测验)s?$|\b{WORK} .*\b(solution)s?$"
+)
 TOPICAL_NAME = re.compile(r"\b(solution|answer|exam|midterm)(?:ination)?s?\b|(考试|试卷|试题|答案|解答)")
 
 DECLARATION = re.compile(
-    r"\b(?:for )?(?:markers?|graders?|examiners?|instructors?|teachers?|staff|tutors?|TAs?)(?:'s?)?(?: use| eyes)? only\b(?! \w)"
+    r"\b(?:for )?(?:markers?|graders?|examiners?|instructors?|teachers?|staff|tutors?|TAs?)"
+    r"(?:'s?)?(?: use| eyes)? only\b(?! \w)"
     r"|\b(?:do not|don't|not to be|never) (?:distribute|share|release|show|give|hand out|post|circulate)d? (?:this )?"
     r"(?:to|with) (?:the )?students|\bnot for (?:distribution to )?students\b(?! \w)"
     r"|^\W*(?:answer key|mark(?:ing)? scheme|instructor(?:'s)? (?:copy|version))\W*$"
@@ -56,17 +61,21 @@ QUESTION = re.compile(
     r"^\W*(?:(?:question|problem|exercise|task|q)\s*\d|第\s*[\d一二三四五六七八九十]+\s*题|[一二三四五]、.{0,4}题|\d+\\?[.)、].*[?？])",
     re.IGNORECASE | re.MULTILINE,
 )
-NUMBERED = re.compile(r"^[*( ]*\d+[a-z]?\\?[.)、]|^\W*(?:answer|solution|答案?|解)\W{0,2}[:：]", re.IGNORECASE | re.MULTILINE)
+NUMBERED = re.compile(
+    r"^[*( ]*\d+[a-z]?\\?[.)、]|^\W*(?:answer|solution|答案?|解)\W{0,2}[:：]", re.IGNORECASE | re.MULTILINE
+)
 POINTS = re.compile(r"[(\[（]\s*\d+\s*(?:marks?|points?|pts|分)\s*\\?[)\]）]", re.IGNORECASE)
 MARKING = re.compile(r"\b(?:award|deduct) (?:\w+ ){1,3}(?:marks?|credit)\b|[给扣]\s*\d+\s*分", re.IGNORECASE)
 LETTER_KEY = re.compile(r"(?<![\w.])\d+\\?[.):、]\s*\(?[A-E]\)?(?=\s*$|[\s,;，；]+\d+\\?[.):、])", re.MULTILINE)
 PERSON_COLUMN = re.compile(r"\b(?:student|(?:sur|first.?|last.?)?name)|姓名|学号", re.IGNORECASE)
 RECORD_COLUMN = re.compile(
-    r"\b(?:student.?(?:id|n[ou])|e-?mail|grade|marks?\b|midterm|exam\b|attendance)|学号|成绩|总评|分数|得分", re.IGNORECASE
+    r"\b(?:student.?(?:id|n[ou])|e-?mail|grade|marks?\b|midterm|exam\b|attendance)|学号|成绩|总评|分数|得分",
+    re.IGNORECASE,
 )
 CHEMISTRY = re.compile(r"\b(?:solutes?|solvents?|dissolv\w+|molarity|aqueous)\b")
 
 
+@lru_cache(maxsize=4096)
 def name_words(name: str) -> str:
     """Return a name's words in lower case, without its numbers, dates and course code."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:200])).casefold()
@@ -85,6 +94,15 @@ def is_staff_name(name: str) -> bool:
     return bool(in_private) or any(CERTAIN_NAME.search(name_words(step)) for step in steps_of(name))
 
 
+def suspect_steps(name: str) -> list[str]:
+    """Return the parts of a name that make its text be looked at more closely."""
+    return [step for step in steps_of(name) if suspect_word(step)]
+
+
+def suspect_word(step: str) -> re.Match[str] | None:
+    return DOUBTFUL_NAME.search(words := name_words(step)) or TOPICAL_NAME.search(words)
+
+
 def has_doubtful_folder(name: str) -> bool:
     return any(DOUBTFUL_NAME.search(name_words(step)) for step in steps_of(name)[:-1])
 
@@ -96,12 +114,13 @@ def is_staff_text(name: str, title: str, text: str, neighbours: Collection[str] 
     is_paper = questions > 1 or len(POINTS.findall(text)) > 1
     if CERTAIN_NAME.search(name_words(title)) or DECLARATION.search(opening) or is_roster(text):
         return True
-    if (is_paper and (rules > 1 or len(MARKING.findall(text)) > 1)) or len(LETTER_KEY.findall(text)) > 4 + len(text) / 200:
+    if (is_paper and (rules > 1 or len(MARKING.findall(text)) > 1)) or len(LETTER_KEY.findall(text)) > 4 + len(
+        text
+    ) / 200:
         return True
     opens_with_question = bool(QUESTION.search(text[:200]))
     for step in [*steps_of(name), title]:
-        words = name_words(step)
-        if not (found := DOUBTFUL_NAME.search(words) or TOPICAL_NAME.search(words)):
+        if not (found := suspect_word(step)):
             continue
         word = found[1] or found[2]
         if not opens_with_question and not rules and is_subject(word, text):
@@ -109,7 +128,9 @@ def is_staff_text(name: str, title: str, text: str, neighbours: Collection[str] 
         if found.re is DOUBTFUL_NAME and step != title:
             return True
         has_sheet = re.sub(rf"(?i)[\W_]+{ANSWERS}$", "", step) in {*neighbours} - {step}  # tides, tides-solutions
-        gives_answers = words.endswith(("solutions", "answers", "solution")) and (has_sheet or NUMBERED.search(opening))
+        gives_answers = found.string.endswith(("solutions", "answers", "solution")) and (
+            has_sheet or NUMBERED.search(opening)
+        )
         if found.re is DOUBTFUL_NAME and not (word in ("solution", "answer") or rules):
             continue  # a lesson may be called "Keys" or "Tests"
         if is_paper or rules or gives_answers:
@@ -118,11 +139,13 @@ def is_staff_text(name: str, title: str, text: str, neighbours: Collection[str] 
 
 
 def is_subject(word: str, text: str) -> bool:
-    """Return whether the prose speaks of the word, as a lesson on it would, and not just of "the solution" to a task."""
+    """Return whether the prose speaks of the word as a lesson would, and not of "the solution" to a task."""
     prose = "\n".join(line for line in text.casefold().split("\n") if not line.startswith("#"))
     if word == "solution" and CHEMISTRY.search(prose):
         return True
-    uses = re.findall(rf"\ban? {word}|\b{word}(?:ination)?s?\b(?! (?:is|are|to|for|of)\b|\W*[:\d]|\W*$)", prose, re.MULTILINE)
+    uses = re.findall(
+        rf"\ban? {word}|\b{word}(?:ination)?s?\b(?! (?:is|are|to|for|of)\b|\W*[:\d]|\W*$)", prose, re.MULTILINE
+    )
     return len(uses if word.isascii() else prose.split(word)[2:]) > len(prose) // 3000
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from tutorgraph.sources.formats import parse
 from tutorgraph.sources.limits import MAX_PARSER_MEMORY, restart_watchdog
 from tutorgraph.sources.parts import SourceFile, Unreadable
+from tutorgraph.sources.selection import Selection
 
 
 def serve() -> None:
@@ -26,9 +27,9 @@ def serve() -> None:
     limit_memory()
     while line := sys.stdin.buffer.readline():
         request = json.loads(line)
-        request |= {key: Path(request[key]) for key in ("folder", "boundary", "top") if request[key]}
+        request |= {key: Path(request[key]) for key in ("folder", "top") if request[key]}
         request["data"] = sys.stdin.buffer.read(request["data"])
-        upload = SourceFile(**request)
+        upload = SourceFile(**request | {"selection": Selection(**request["selection"])})
         restart_watchdog(len(upload.data))
         try:
             reply = vars(parse(upload))

@@ -4,14 +4,13 @@ import base64
 import binascii
 import hashlib
 import io
-import os
 import re
 from pathlib import Path
 from urllib.parse import unquote
 from uuid import uuid4
 
 from tutorgraph.home import assets_folder
-from tutorgraph.sources.includes import is_withheld, link_stamp
+from tutorgraph.sources.includes import linked_file
 from tutorgraph.sources.limits import MAX_PICTURE_BYTES
 from tutorgraph.sources.parts import SourceFile
 
@@ -54,22 +53,16 @@ def picture_suffix(data: bytes) -> str | None:
 
 
 def linked_picture(address: str, upload: SourceFile) -> str | None:
-    """Nothing is downloaded, and no file outside the boundary or in a hidden folder is opened."""
+    """Nothing is downloaded, and only a file that the document may use is opened."""
     if address.startswith("data:"):
         try:
             return keep_picture(base64.b64decode(unquote(address.partition(",")[2])))
         except (binascii.Error, ValueError):
             return None
     relative = unquote(address).replace("\\", "/")
-    if not upload.folder or not upload.boundary or re.search(r"^/|[:\x00]", relative):
+    if re.search(r"^/|:", relative) or Path(relative).suffix.lower() not in SUFFIXES:
         return None
-    path = Path(os.path.realpath(upload.folder / relative))
-    if path.suffix.lower() not in SUFFIXES or not path.is_relative_to(upload.boundary):
-        return None
-    if any(name.startswith(".") for name in path.relative_to(upload.boundary).parts):
-        return None
-    upload.linked[str(path)] = link_stamp(path, upload)
-    if is_withheld(path, upload):
+    if not (path := linked_file(relative, upload)):
         return None
     try:
         data = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_PICTURE_BYTES else b""
