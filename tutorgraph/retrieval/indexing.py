@@ -24,7 +24,7 @@ from tutorgraph.sources.parts import Reading, SourceFile, Unreadable, stamp
 from tutorgraph.sources.pool import ParserPool
 from tutorgraph.sources.reading import check_size
 from tutorgraph.sources.selection import Selection, select
-from tutorgraph.sources.surveys import Sorter, Survey
+from tutorgraph.sources.surveys import FileSurvey, Sorter
 from tutorgraph.sources.triage import sort_by_name
 
 CLOCK_GRAIN_NS = 50_000_000
@@ -62,7 +62,7 @@ class Mirror:
         }
         self.earlier = dict(database.execute("SELECT digest, name FROM documents WHERE digest IS NOT NULL"))
         self.surveys = {
-            key: Survey(**json.loads(facts), shingles=np.frombuffer(shingles, np.uint32))
+            key: FileSurvey(**json.loads(facts), shingles=np.frombuffer(shingles, np.uint32))
             for key, facts, shingles in database.execute("SELECT * FROM surveys")
         }
         self.marks: dict[str, tuple[str, str]] = {}  # by place: the stamp and digest of each file, as they are now
@@ -78,7 +78,7 @@ class Mirror:
             for wave in sorter.waves():
                 self.read([file for file in wave if self.needs_reading(file, sorter)], pool, sorter)
                 for file in (file for file in wave if file.kind != "unreadable"):
-                    sorter.take(file, self.surveys.get(self.survey_key(file, sorter)) or Survey())
+                    sorter.take(file, self.surveys.get(self.survey_key(file, sorter)) or FileSurvey())
             sorter.settle({file.name: self.digest(file) for file in files if file.place in self.marks})
             # One that was passed over before may be needed now.
             present = self.earlier.keys() | self.fresh
@@ -203,7 +203,7 @@ class Mirror:
         add_passages(self.database, added.lastrowid or 0, reading.passages)
         self.fresh.add(digest)
 
-    def keep(self, key: str, survey: Survey) -> None:
+    def keep(self, key: str, survey: FileSurvey) -> None:
         survey.read_with = self.read_with
         facts = json.dumps({name: value for name, value in vars(survey).items() if name != "shingles"})
         self.database.execute("REPLACE INTO surveys VALUES (?, ?, ?)", [key, facts, survey.shingles.tobytes()])

@@ -28,7 +28,7 @@ SAMPLE = 30_000  # characters
 
 
 @dataclass
-class Survey:
+class FileSurvey:
     """What reading a file showed."""
 
     kind: FileKind = "text"
@@ -44,7 +44,7 @@ class Sorter:
 
     def __init__(self, files: Sequence[Found], selection: Selection, in_use: Collection[str]) -> None:
         self.files, self.selection, self.in_use = files, selection, in_use
-        self.surveys: dict[str, Survey] = {}
+        self.surveys: dict[str, FileSurvey] = {}
         self.namesakes: defaultdict[str, list[Found]] = defaultdict(list)  # by place, without the suffix
         self.stems: defaultdict[Path, set[str]] = defaultdict(set)  # by folder
         self.at: defaultdict[str, list[Found]] = defaultdict(list)  # by real path
@@ -90,7 +90,7 @@ class Sorter:
         elif not self.selection.singles_out(file.place, exactly=True):
             file.kind, file.original, file.problem = kind, original.name, ""
 
-    def survey(self, file: Found, reading: Reading) -> Survey:
+    def survey(self, file: Found, reading: Reading) -> FileSurvey:
         blocks: list[str] = []
         above: tuple[str, ...] = ()
         for passage in reading.passages:
@@ -99,7 +99,7 @@ class Sorter:
         text = "\n\n".join(blocks)
         opens = {name for listing in LISTING.finditer(text) for name in re.findall(r"[\w.-]{1,80}\.txt\b", listing[0])}
         kind = self.kind_by_content(file, reading, text[:SAMPLE])
-        return Survey(kind, reading.linked, sorted(opens), "[ocr]" in reading.note, shingles=shingles(text))
+        return FileSurvey(kind, reading.linked, sorted(opens), "[ocr]" in reading.note, shingles=shingles(text))
 
     def kind_by_content(self, file: Found, reading: Reading, text: str) -> FileKind:
         suffix, data = suffix_of(file), bytes_of(file)
@@ -118,7 +118,7 @@ class Sorter:
         is_numbers = sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
         return "data" if suffix == ".txt" and is_numbers else "text"
 
-    def take(self, file: Found, survey: Survey) -> None:
+    def take(self, file: Found, survey: FileSurvey) -> None:
         self.surveys[file.name] = survey
         is_asked_for = (
             self.is_chosen(file) if survey.kind == "staff" else file.is_named or self.selection.singles_out(file.place)
@@ -136,7 +136,7 @@ class Sorter:
             for part in (part for path in paths for part in self.at.get(os.path.realpath(path), [])):
                 if owner.kind not in ("text", "staff") or part is owner or part.kind in ("part", "excluded", "hidden"):
                     continue
-                own = self.surveys.get(part.name, Survey()).shingles
+                own = self.surveys.get(part.name, FileSurvey()).shingles
                 if part.kind != "staff" and np.isin(own, survey.shingles).sum() >= 0.8 * len(own):
                     self.follow(part, owner, "part")
 
