@@ -11,6 +11,7 @@ from tutorgraph.checks.repetition import remove_repetition
 from tutorgraph.render.markdown import document_markdown
 from tutorgraph.render.notices import notices
 from tutorgraph.render.overview import overview_chapter
+from tutorgraph.retrieval.coverage import book_coverage
 from tutorgraph.retrieval.library import Library
 from tutorgraph.runtime.publishing import departed, finalize_citations, take_in, write_out
 from tutorgraph.runtime.session import Session, emit, phase, warn
@@ -128,6 +129,8 @@ def finish(state: ThreadState, session: Session) -> Update:
     document.audit, document.status = audit(document), status_of(document)
     if isinstance(document, Report):
         document.citation_count = len(document.passages)
+    else:
+        document.coverage = book_coverage(document, session.library)
     if action in (None, "update"):
         update["known"] = snapshot(session.library)
     if action in ("update", "revise") and document.dump() != state.result:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from tutorgraph.render.labels import label
 from tutorgraph.state.blocks import Block
+from tutorgraph.state.coverage import left_out
 from tutorgraph.state.document import Book, Report
 
 MAX_UNUSED_NAMED = 20
+MAX_OMISSIONS_NAMED = 200
 
 
 def notices(document: Book | Report) -> list[str]:
@@ -49,11 +51,25 @@ def audit(document: Book | Report) -> list[str]:
     language, counts = document.language, document.audit
     if document.status == "running" or not (counts.claims or document.sources):
         return []
-    unused = counts.unused_sources[:MAX_UNUSED_NAMED]
-    if more := len(counts.unused_sources) - len(unused):
+    explained = {entry.source for entry in document.coverage if entry.reason}
+    others = [source for source in counts.unused_sources if source not in explained]
+    unused = others[:MAX_UNUSED_NAMED]
+    if more := len(others) - len(unused):
         unused.append(label(language, "and_more", count=more))
     summary = label(language, "notice_audit", **counts.dump(), uncited=round(100 * counts.uncited_share))
     return [summary, *naming(language, "notice_unused", unused)]
+
+
+def omissions(document: Book | Report) -> list[str]:
+    """Return a line for each source that is left out, wholly or in part."""
+    language, lines = document.language, []
+    titles = {source.source: source.title for source in document.sources}
+    for source, entries in left_out(document.coverage).items():
+        name = f"{titles[source]} ({source})" if titles.get(source) else source
+        details = dict.fromkeys(entry.reason or entry.heading or label(language, "whole_file") for entry in entries)
+        lines.append(name + label(language, "colon") + label(language, "separator").join(details))
+    more = len(lines) - MAX_OMISSIONS_NAMED
+    return [*lines[:MAX_OMISSIONS_NAMED], label(language, "and_more", count=more)] if more > 0 else lines
 
 
 def gap_name(block: Block, language: str) -> str:

@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Mapping
 
+from tutorgraph.extractive.chapters import share_out
+from tutorgraph.retrieval.chapter_evidence import chapter_pools, subject_of
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.source_sections import source_sections, teaching, words_in
 from tutorgraph.state.coverage import Coverage
 from tutorgraph.state.document import Book
+from tutorgraph.state.spine import Spine
 
 
 def measure_coverage(library: Library, evidence: Mapping[str, Collection[str]]) -> list[Coverage]:
@@ -29,7 +32,19 @@ def measure_coverage(library: Library, evidence: Mapping[str, Collection[str]]) 
     return entries
 
 
-def coverage_of(book: Book, library: Library) -> list[Coverage]:
+def planned_coverage(library: Library, spine: Spine, depth: str, with_model: bool) -> list[Coverage]:
+    """Measure a spine by what its chapters would be given. Chapters go by their titles, as they have no ids yet."""
+    if with_model:
+        labels = {node.id: node.label for node in spine.concept_graph.nodes}
+        pools = chapter_pools(library, spine.chapters, [subject_of(c, labels) for c in spine.chapters], depth)
+        evidence = {c.title: [p.id for p in pool] for c, pool in zip(spine.chapters, pools, strict=True)}
+    else:
+        titled = [chapter.model_copy(update={"id": chapter.title}) for chapter in spine.chapters]
+        evidence = dict(share_out(library, spine.model_copy(update={"chapters": titled})))
+    return measure_coverage(library, evidence)
+
+
+def book_coverage(book: Book, library: Library) -> list[Coverage]:
     """Measure a book by what the writers of its finished blocks were shown."""
     evidence = {c.id: {key for b in c.blocks if b.status == "ready" for key in b.evidence} for c in book.chapters}
     return measure_coverage(library, evidence)

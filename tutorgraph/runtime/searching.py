@@ -59,7 +59,8 @@ async def file_outlines(session: Session, tokens: int = OUTLINE_TOKENS, about: s
             headings = [heading for heading in library.outline(source.source) if heading != source.title]
             if not (headings or source.title):
                 headings = [passage.text[:200] for passage in library.passages(source.source)[:1]]
-            line = f"{number}. {source.source}: {' | '.join(filter(None, [source.title, '; '.join(headings)]))}"
+            contents = " | ".join(filter(None, [source.title, "; ".join(headings)]))
+            line = f"{number}. {source.source} ({source.words} words): {contents}"
             pieces.append(Piece(clip(as_material(" ".join(line.split())), min(share, 1500)), (number,)))
         return pieces
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from tutorgraph.errors import InputError
 from tutorgraph.state.blocks import Block
+from tutorgraph.state.coverage import Coverage
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.state.record import Json, Record
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph
@@ -58,6 +59,7 @@ class Document(Record):
     passages: dict[str, Passage] = {}  # exactly those that are cited
     sources: list[Source] = []  # all that could be drawn on; empty for a book written without sources
     audit: Audit = Audit()
+    coverage: list[Coverage] = []  # in a book, of every heading of the sources; in a report, of those left out
 
     def blocks(self) -> Iterator[Block]:
         return (block for chapter in self.chapters for block in chapter.blocks)

@@ -1,51 +1,31 @@
 """draft -> critique -> revise -> repair -> confirm"""
 
 import asyncio
-import json
 from typing import Annotated, Any
 
-from pydantic import Field
-
 from tutorgraph.errors import BadReply
-from tutorgraph.extractive.places import file_of
 from tutorgraph.extractive.planning import derive_spine as spine_from_sources
 from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.book.proposing import brief_of
 from tutorgraph.nodes.ingest import some_of
 from tutorgraph.nodes.writing import reply
+from tutorgraph.planning.spine_draft import DraftSpine, as_draft, from_draft
+from tutorgraph.prompts.composing import as_material, clip
+from tutorgraph.retrieval.chapter_evidence import CHAPTER_WORDS, MOST_PER_WORD
+from tutorgraph.retrieval.coverage import planned_coverage
 from tutorgraph.runtime.confirmations import NEEDS_MODEL, answered, confirm, estimate_for, feedback_of, waiting
 from tutorgraph.runtime.searching import file_outlines
 from tutorgraph.runtime.session import Session, emit, phase, warn
-from tutorgraph.state.bounds import FEW, MEDIUM, SHORT, Phrase, counted
+from tutorgraph.state.bounds import FEW, MEDIUM, SHORT, counted
+from tutorgraph.state.coverage import Coverage, left_out
 from tutorgraph.state.record import Record
 from tutorgraph.state.repair import broken_prerequisites, mend_concepts, sort_chapters
-from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Concept, ConceptGraph, Prerequisite, Spine
-from tutorgraph.state.templates import TEMPLATES
+from tutorgraph.state.spine import Spine
+from tutorgraph.state.templates import DEPTH_SCALE
 from tutorgraph.state.threads import BookState, Update
-from tutorgraph.text.identifiers import slug
 
-
-class DraftChapter(Record):
-    title: Phrase
-    summary: Annotated[str, MEDIUM]
-    objectives: Annotated[list[Annotated[str, SHORT]], FEW]
-    content_type: Annotated[str, Field(json_schema_extra={"enum": list(TEMPLATES)})]
-    covers: Annotated[list[Phrase], FEW]
-    files: Annotated[list[int], Field(json_schema_extra={"maxItems": 50})] = []
-
-
-class DraftEdge(Record):
-    before: Phrase
-    after: Phrase
-    rationale: Annotated[str, SHORT] = ""
-
-
-class DraftSpine(Record):
-    """Concepts go by their labels and files by their numbers: fewer tokens, and fewer ways to be inconsistent."""
-
-    chapters: list[DraftChapter] = Field(min_length=1, max_length=MAX_CHAPTERS)
-    edges: list[DraftEdge] = []
-    notation: Annotated[str, MEDIUM] = ""
+LEFT_OUT_TOKENS = 600
+SHOWN_LINES = 20
 
 
 class Review(Record):
@@ -53,45 +33,24 @@ class Review(Record):
     issues: Annotated[list[Annotated[str, MEDIUM]], FEW] = []
 
 
-def from_draft(draft: DraftSpine, title: str, names: list[str]) -> Spine:
-    labels = [label for chapter in draft.chapters for label in chapter.covers]
-    labels += [label for edge in draft.edges for label in (edge.before, edge.after)]
-    concepts: dict[str, Concept] = {}
-    for label in labels:
-        name = slug(label.replace("+", "p").replace("#", "s")) or label
-        concepts.setdefault(name, Concept(id=name, label=label))
-    chapters = [
-        ChapterPlan.model_validate(
-            chapter.dump()
-            | {"content_type": kind if (kind := chapter.content_type.strip().lower()) in TEMPLATES else "theory"}
-            | {"sources": [names[number - 1] for number in chapter.files if 1 <= number <= len(names)]}
-        )
-        for chapter in draft.chapters
-    ]
-    edges = [Prerequisite(**edge.dump()) for edge in draft.edges]
-    graph = ConceptGraph(nodes=list(concepts.values()), edges=edges, notation=draft.notation)
-    return Spine(title=title, chapters=chapters, concept_graph=graph)
+def plan_coverage(state: BookState, session: Session) -> list[Coverage]:
+    """Does blocking I/O."""
+    return planned_coverage(session.library, state.plan, state.run.depth, bool(session.model)) if state.plan else []
 
 
-def as_draft(spine: Spine, names: list[str]) -> str:
-    numbers = {name: number for number, name in enumerate(names, 1)}
-    labels = {node.id: node.label for node in spine.concept_graph.nodes}
-    chapters = [
-        chapter.model_dump(exclude={"id", "sources"})
-        | {"covers": [labels.get(name, name) for name in chapter.covers]}
-        | {"files": sorted({numbers[name] for place in chapter.sources if (name := file_of(place, numbers))})}
-        for chapter in spine.chapters
-    ]
-    edges = [
-        edge.dump() | {"before": labels.get(edge.before, edge.before), "after": labels.get(edge.after, edge.after)}
-        for edge in spine.concept_graph.edges
-    ]
-    return json.dumps({"chapters": chapters, "edges": edges}, ensure_ascii=False, separators=(",", ":"))
+def omissions(coverage: list[Coverage]) -> list[str]:
+    """Return a line for each file of which something is left out."""
+    lines = []
+    for source, entries in left_out(coverage).items():
+        headings = some_of([entry.heading for entry in entries if entry.heading]) or "all of it"
+        lines.append(f"{source} ({sum(entry.words for entry in entries):,} words): {headings}")
+    return lines
 
 
-async def planning_values(state: BookState, session: Session) -> tuple[dict[str, Any], list[str]]:
+async def planning_values(state: BookState, session: Session) -> dict[str, Any]:
     names = await asyncio.to_thread(lambda: [source.source for source in session.library.sources()])
-    values = {
+    coverage = await asyncio.to_thread(plan_coverage, state, session)
+    return {
         "proposal": brief_of(state.proposal),
         "about": state.run.about,
         "themes": "; ".join(state.exploration.themes),
@@ -100,23 +59,24 @@ async def planning_values(state: BookState, session: Session) -> tuple[dict[str,
         "previous": as_draft(state.plan, names) if state.plan else "",
         "issues": " ".join(state.issues),
         "no_sources": "" if names else session.phrase("no_sources"),
+        "left_out": clip(as_material("; ".join(omissions(coverage))), LEFT_OUT_TOKENS),
+        "most_words": round(MOST_PER_WORD * CHAPTER_WORDS * DEPTH_SCALE[state.run.depth]),
     }
-    return values, names
 
 
 async def ask_for_spine(state: BookState, session: Session, count: int | None, fallback: str) -> Spine | None:
     assert state.proposal
     title = state.plan.title if state.plan else state.proposal.title
-    values, names = await planning_values(state, session)
+    values = await planning_values(state, session)
 
     def read(draft: DraftSpine, _: Prompt) -> Spine:
         if count and len(draft.chapters) != count:
             raise BadReply(f"It has {len(draft.chapters)} chapters. Give exactly {count}.")
         if len({chapter.title.casefold() for chapter in draft.chapters}) < len(draft.chapters):
             raise BadReply("Two chapters have the same title.")
-        return from_draft(draft, title, names)
+        return from_draft(draft, title, session.library)
 
-    cap = 1000 + 350 * (count or len(state.plan.chapters if state.plan else []) + 4)
+    cap = 1000 + 400 * (count or len(state.plan.chapters if state.plan else []) + 4)
     composer = session.composer("draft_spine", values | {"count": count}, cap, await file_outlines(session))
     shape = counted(counted(DraftSpine, "chapters", count, count), "edges", 0, 4 * count) if count else DraftSpine
     return await session.try_ask(fallback, composer, read, shape=shape)
@@ -147,7 +107,7 @@ def derive_spine(state: BookState, session: Session) -> Update:
 
 async def critique(state: BookState, session: Session) -> Update:
     await session.need_model()
-    values, _ = await planning_values(state, session)
+    values = await planning_values(state, session)
     composer = session.composer("critique_spine", values, 700, await file_outlines(session))
     review: Review | None = await session.try_ask("The spine was not reviewed", composer, shape=Review)
     issues = (
@@ -180,21 +140,23 @@ def repair(state: BookState, session: Session) -> Update:
 def confirm_spine(state: BookState, session: Session) -> Update:
     spine = state.plan
     assert spine
-    names = [source.source for source in session.library.sources()]
-    used = {file_of(place, set(names)) for chapter in spine.chapters for place in chapter.sources}
-    unused, expected = [name for name in names if name not in used], estimate_for(spine.chapters, [], session)
+    # With `yes` nobody is asked, and the finished book lists what it leaves out.
+    coverage = [] if session.run.yes else plan_coverage(state, session)
+    omitted, expected = omissions(coverage), estimate_for(spine.chapters, [], session)
     summary = [spine.title, ""]
     summary += [f"{n}. {c.title} ({c.content_type})\n   {c.summary}".strip() for n, c in enumerate(spine.chapters, 1)]
     summary += [
         "",
-        *(f"Repair: {change}" for change in state.summary[:20]),
+        *(f"Repair: {change}" for change in state.summary[:SHOWN_LINES]),
         *(f"Note: {w}" for w in state.warnings[-10:]),
     ]
-    summary += [f"No chapter uses: {some_of(unused)}"] if unused else []
+    summary += [f"Left out: {line}" for line in omitted[:SHOWN_LINES]]
+    summary += [f"Left out: parts of {len(omitted) - SHOWN_LINES} more files"] if omitted[SHOWN_LINES:] else []
     details = {
         "repairs": state.summary,
         "warnings": state.warnings,
-        "unused_files": unused,
+        "unused_files": [entry.source for entry in coverage if not entry.heading],
+        "left_out": [entry.dump() for entry in coverage if not entry.chapters],
         "estimate": expected.dump(),
     }
     value = spine.model_dump(mode="json", exclude={"chapters": {"__all__": {"id"}}})

@@ -9,7 +9,7 @@ from tutorgraph.home import assets_folder
 from tutorgraph.render.exports.gfm import escape
 from tutorgraph.render.exports.pictures import Picture, drawings
 from tutorgraph.render.labels import label
-from tutorgraph.render.notices import audit, gap_name, notices
+from tutorgraph.render.notices import audit, gap_name, notices, omissions
 from tutorgraph.render.overview import OVERVIEW
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.references import Reference, References
@@ -73,6 +73,8 @@ class Manuscript:
         self.notices = [said for said in notices(document) if said not in last]
         if last:
             self.parts += [Prose("***"), *(Prose(escape(said), style="notice") for said in last)]
+        if omitted := omissions(document):
+            self.parts += [Heading(1, self.label("left_out")), Prose(bullets(map(escape, omitted)))]
         if self.answers:
             self.parts += [Heading(1, self.label("answers")), *self.answers]
 

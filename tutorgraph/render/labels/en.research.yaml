@@ -3,3 +3,8 @@ checkpoint: Checkpoint
 key_terms: Key terms
 aspect: Aspect
 best_evidence: What the sources say
+left_out: What is left out
+whole_file: the whole file
+answer_in_brief: The answer in brief
+left_out_not_found: no search for this question found anything in it
+left_out_not_cited: it was read, but no claim here rests on it
