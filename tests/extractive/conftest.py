@@ -8,9 +8,12 @@ from tutorgraph.extractive.planning import derive_spine, propose
 from tutorgraph.extractive.writing import write_block
 from tutorgraph.retrieval.indexing import refresh
 from tutorgraph.retrieval.library import Library
+from tutorgraph.sources.formats import parse
+from tutorgraph.sources.parts import SourceFile
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph, Proposal, Spine
+from tutorgraph.text.markdown import CITATION_MARK
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -25,11 +28,21 @@ class Edition:
     def titles(self):
         return [chapter.title for chapter in self.spine.chapters]
 
+    @property
+    def sources(self):
+        return [chapter.sources for chapter in self.spine.chapters]
+
+    def headings(self, chapter):
+        return [one.block.title for one in self.chapters[chapter] if one.block.type == "section"]
+
+    def questions(self):
+        return [question for one in self.written("quiz") for question in one.block.dump()["data"]["questions"]]
+
     def written(self, kind=None):
         return [one for chapter in self.chapters for one in chapter if kind in (None, one.block.type)]
 
     def text(self, kind=None):
-        return "\n\n".join(one.block.markdown for one in self.written(kind))
+        return CITATION_MARK.sub("", "\n\n".join(one.block.markdown for one in self.written(kind)))
 
 
 def compile_edition(library, *, chapters=None, about="", depth="standard", language="en", spine=None, folder=""):
@@ -37,16 +50,26 @@ def compile_edition(library, *, chapters=None, about="", depth="standard", langu
     spine = spine or derive_spine(library, proposal, about, language)
     for number, chapter in enumerate(spine.chapters):
         chapter.id = f"c{number}"
-    shares, written = share_out(library, spine), []
-    for chapter in spine.chapters:
-        passages = library.get(shares[chapter.id])
-        blocks = plan_blocks(chapter, list(passages.values()), spine.concept_graph, depth, language, about=about)
-        written.append([])
-        for block in blocks:
-            block.id = f"{chapter.id}-{block.type}-{len(written[-1])}"
-            evidence = [passages[name] for name in block.evidence]
-            written[-1].append(write_block(block, evidence, chapter, spine.concept_graph, language))
+    shares, graph = share_out(library, spine), spine.concept_graph
+    written = [
+        blocks_of(chapter, library.get(shares[chapter.id]), graph, depth, language, library.sources())
+        for chapter in spine.chapters
+    ]
     return Edition(proposal, spine, written)
+
+
+def blocks_of(chapter, passages, graph, depth, language, sources):
+    written = []
+    for block in plan_blocks(chapter, list(passages.values()), graph, depth, language, sources=sources):
+        block.id = f"{chapter.id}-{block.type}-{len(written)}"
+        written.append(write_block(block, [passages[name] for name in block.evidence], chapter, graph, language))
+    return written
+
+
+def chapter_of(markdown):
+    """One chapter from one file, without an index."""
+    passages = {passage.id: passage for passage in parse(SourceFile(markdown.encode(), ".md")).passages}
+    return Edition(None, None, [blocks_of(ChapterPlan(title="Ice"), passages, ConceptGraph(), "standard", "en", [])])
 
 
 def section_of(*texts, source="notes.md", pages=None):
@@ -76,6 +99,10 @@ def library_of(tmp_path):
         library.close()
 
 
-@pytest.fixture
-def tides(library_of):
-    return library_of(EXAMPLES / "tides", exclude=["exam-*"])
+@pytest.fixture(scope="session")
+def tides(tmp_path_factory):
+    index = tmp_path_factory.mktemp("tides") / "index.db"
+    refresh(index, [str(EXAMPLES / "tides")])
+    library = Library([index])
+    yield library
+    library.close()

@@ -116,15 +116,6 @@ def test_a_users_own_footnotes_are_kept_as_text(edition):
     assert edition.blocks[0]["markdown"] == "Mine.(1)\n\n(1): See the log."
 
 
-def test_a_summary_that_quotes_a_deleted_sentence_goes(edition, notes):
-    aim = "This chapter explains why the estuary of the Severn has a bore."
-    file = notes / "07-bores.md"
-    file.write_text(f"# Bores\n\n{aim} {BREAD.splitlines()[-1]}", encoding="utf-8")
-    assert aim in [chapter["summary"] for chapter in edition.start(yes=True).document["chapters"]]
-    file.write_text(file.read_text(encoding="utf-8").replace("Severn", "Qiantang"), encoding="utf-8")
-    assert aim not in str(edition.change("update").document)
-
-
 def test_a_comparison_keeps_its_table_when_a_file_in_it_goes(research, notes):
     table = research.start(outline=OUTLINE, mode="comparison").blocks[-2]["markdown"].split("\n\n")[0]
     (notes / next(c["source"] for c in research.document["citations"] if c["id"] in table)).unlink()

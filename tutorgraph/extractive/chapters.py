@@ -1,116 +1,77 @@
-"""Which passages each chapter gets, and which blocks can be made from them."""
+"""Which passages each chapter gets, and which blocks are made from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from tutorgraph.extractive.definitions import definitions
-from tutorgraph.extractive.events import dated_events
-from tutorgraph.extractive.headings import role, tidy
-from tutorgraph.extractive.practice import TERM_SEPARATOR, card_definitions, quiz_passages
-from tutorgraph.extractive.prose import AFTER_CODE, BEFORE_CODE, listing, printed
-from tutorgraph.extractive.relevance import subjects
-from tutorgraph.extractive.sections import DEPTHS, abridged, is_glossary, sections
+from tutorgraph.extractive.definitions import defined_in
+from tutorgraph.extractive.outline import documents
+from tutorgraph.extractive.paragraphs import paragraphs_of
+from tutorgraph.extractive.questions import OwnQuestion, own_questions
+from tutorgraph.extractive.sections import abridged, sections
 from tutorgraph.extractive.sharing import shares
-from tutorgraph.extractive.similarity import Phrases, key_of
-from tutorgraph.extractive.topics import read_files, teachable
-from tutorgraph.extractive.writing import write_block
+from tutorgraph.extractive.titles import running_titles
+from tutorgraph.extractive.writing import AUTHORS_OWN, MOST_QUESTIONS, write_block
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.library import Library
-from tutorgraph.state.blocks import Block, BlockType
-from tutorgraph.state.passages import Passage
+from tutorgraph.state.blocks import Block
+from tutorgraph.state.passages import Passage, Source
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph, Spine
 
-QUESTIONS = {"brief": 3, "standard": 5, "deep": 8}
+QUESTIONS = {"brief": 3, "standard": 5, "deep": 8}  # made from definitions; the author's own are all kept
 CARDS = {"brief": 6, "standard": 12, "deep": 24}
 
 
 def share_out(library: Library, spine: Spine) -> dict[str, list[str]]:
-    given = shares(read_files(library), spine)
+    given = shares({file.source.source: file.passages for file in documents(library)}, spine)
     return {chapter.id: [p.id for p in passages] for chapter, passages in zip(spine.chapters, given, strict=True)}
 
 
 def plan_blocks(
-    chapter: ChapterPlan, passages: list[Passage], concepts: ConceptGraph, depth: str, language: str, *, about: str = ""
+    chapter: ChapterPlan,
+    passages: list[Passage],
+    concepts: ConceptGraph,
+    depth: str,
+    language: str,
+    *,
+    sources: Sequence[Source] = (),
 ) -> list[Block]:
-    passages = list(filter(teachable, passages))
-    glossary = list(filter(is_glossary, passages))
-    body = [passage for passage in passages if not is_glossary(passage)] or glossary
-    blocks, kept = [], []
-    for title, run in sections(body):
-        chosen = abridged(run, depth_for(title, chapter, about, depth))
-        blocks += reading(title if title != chapter.title else "", chosen)
-        kept += chosen
-    blocks += review(kept, glossary, chapter, concepts, depth, language)
-    by_id = {passage.id: passage for passage in passages}
+    """Return its sections and then its review. `sources` are all the library's, which give the files' titles."""
+    kept = abridged(passages) if depth == "brief" and passages else passages
+    quizzes = own_quizzes(kept, language)
+    by_id = {passage.id: passage for passage in kept}
+    # An exercise that is wholly in a quiz would only give its answers away above it.
+    asked = {
+        one for quiz in quizzes for q in own_questions([by_id[key] for key in quiz.evidence]) for one in q.paragraphs
+    }
+    text = [p for p in kept if p.kind != "exercise" or not asked.issuperset(paragraphs_of(p))]
+    described = {source.source: source for source in sources}
+    found = sections(text, chapter.title, described, running_titles(sources), language)
+    defining = list(filter(defined_in, kept))
+    review = [
+        pending("flash_cards", label(language, "key_terms"), defining, count=CARDS[depth]),
+        pending("quiz", label(language, "edition_terms_quiz"), defining, count=QUESTIONS[depth]),
+    ]
     return [
-        block
-        for block in blocks
-        if block.type == "section"
-        or write_block(block, [by_id[i] for i in block.evidence], chapter, concepts, language)
+        *(pending("section", title if title != chapter.title else "", run) for title, run in found),
+        *(block for block in review if write_block(block, defining, chapter, concepts, language)),
+        *quizzes,
     ]
 
 
-def depth_for(title: str, chapter: ChapterPlan, about: str, depth: str) -> str:
-    """A section whose title names what the user asked about is kept one step more fully."""
-    named = set(key_of(title or chapter.title))
-    steps = list(DEPTHS)
-    wanted = any(named >= set(subject) for subject in subjects(about))
-    return steps[min(steps.index(depth) + wanted, len(steps) - 1)]
-
-
-def pending(kind: BlockType, title: str, passages: Iterable[Passage], **fields: Any) -> Block:
+def pending(kind: str, title: str, passages: Iterable[Passage], **fields: Any) -> Block:
     evidence = list(dict.fromkeys(passage.id for passage in passages))
     return Block(type=kind, title=title, evidence=evidence, origin="source", **fields)
 
 
-def reading(title: str, passages: list[Passage]) -> list[Block]:
-    """A section, with its first listing as a code block and its closing summary as a callout."""
-    if not passages:
-        return []
-    closing = [list(run) for _, run in groupby(passages, lambda passage: passage.headings)][-1]
-    heading = "".join(closing[0].headings[-1:])
-    if role(heading) == "summary" and len(closing) < len(passages):
-        callout = pending("callout", tidy(heading), closing, role="key_idea")
-        return [*reading(title, passages[: -len(closing)]), callout]
-    at = next((index for index, passage in enumerate(passages) if listing(passage)), None)
-    if at is None:
-        return section(title, passages)
-    before = section(title, passages[: at + 1], BEFORE_CODE)
-    return [*before, pending("code", "" if before else title, [passages[at]]), *section("", passages[at:], AFTER_CODE)]
-
-
-def section(title: str, passages: list[Passage], part: str = "") -> list[Block]:
-    block = pending("section", title, passages, role=part)
-    return [block] if printed(block, passages) else []
-
-
-def review(
-    kept: list[Passage],
-    glossary: list[Passage],
-    chapter: ChapterPlan,
-    concepts: ConceptGraph,
-    depth: str,
-    language: str,
-) -> list[Block]:
-    """What closes a chapter. It asks only about terms that the chapter, as abridged, uses."""
-    found = definitions(list(dict.fromkeys(kept + glossary)))
-    uses = Phrases(definition.key for definition in found).count(passage.text for passage in kept)
-    covered = {key_of(concept.label) for concept in concepts.nodes if concept.id in chapter.covers}
-    taught = [definition for definition in found if uses[definition.key] or depth == "deep"]
-    cards = card_definitions(taught, covered, CARDS[depth])
-    asked, evidence = quiz_passages(taught, kept, covered, QUESTIONS[depth])
-    return [
-        pending("timeline", label(language, "type_timeline"), (event.passage for event in dated_events(kept))),
-        pending("figure", label(language, "edition_terms_figure"), []),
-        pending(
-            "flash_cards",
-            label(language, "type_flash_cards"),
-            (card.passage for card in cards),
-            focus=TERM_SEPARATOR.join(card.term for card in cards),
-            count=len(cards),
-        ),
-        pending(
-            "quiz", label(language, "type_quiz"), evidence, focus=TERM_SEPARATOR.join(asked), count=QUESTIONS[depth]
-        ),
-    ]
+def own_quizzes(passages: list[Passage], language: str) -> list[Block]:
+    """Return the author's questions in as many blocks as they need, each with the passages that set and answer them."""
+    batches: list[list[OwnQuestion]] = []
+    for _, run in groupby(own_questions(passages), lambda question: question.paragraphs[0].passage.id):
+        questions = list(run)
+        if not batches or len(batches[-1]) + len(questions) > MOST_QUESTIONS:
+            batches.append([])
+        batches[-1] += questions
+    title, order = label(language, "edition_own_quiz"), {passage: at for at, passage in enumerate(passages)}
+    needed = ({passage for question in batch for passage in question.passages} for batch in batches)
+    return [pending("quiz", title, sorted(some, key=order.__getitem__), role=AUTHORS_OWN) for some in needed]

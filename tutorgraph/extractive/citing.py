@@ -1,10 +1,12 @@
-"""A block's citations. Each quotes its passage exactly, so each is supported."""
+"""A block's citations. Each quotes its passage exactly."""
 
 from tutorgraph.checks.support import own_words
 from tutorgraph.extractive.paragraphs import plain
 from tutorgraph.state.document import Citation
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.identifiers import digest
+from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.prose import replace_in_prose
 
 
 class Citer:
@@ -25,3 +27,11 @@ class Citer:
             passage=passage.id,
         )
         return f"[^{name}]"
+
+    def cited(self, text: str, passage: Passage, quote: str) -> str:
+        return inert(text) + self.mark(passage, quote)
+
+
+def inert(text: str) -> str:
+    """A source's own [^1] is not one of our citations."""
+    return replace_in_prose(text, CITATION_MARK, r"(\1)")

@@ -4,103 +4,124 @@ import re
 
 from tutorgraph.errors import InputError
 from tutorgraph.extractive.concepts import concept_graph
-from tutorgraph.extractive.definitions import as_used
-from tutorgraph.extractive.events import dated_events
-from tutorgraph.extractive.flow import aims
-from tutorgraph.extractive.grouping import chapters_of
-from tutorgraph.extractive.headings import role
-from tutorgraph.extractive.ledes import lede, main_terms
-from tutorgraph.extractive.paragraphs import paragraphs, plain
+from tutorgraph.extractive.headings import capital
+from tutorgraph.extractive.outline import Unit, chapters_of, documents
+from tutorgraph.extractive.paragraphs import paragraphs_of
 from tutorgraph.extractive.places import places
-from tutorgraph.extractive.relevance import narrowed
+from tutorgraph.extractive.resizing import distinct_titles, resized
 from tutorgraph.extractive.sections import sections
-from tutorgraph.extractive.titles import book_title, chapter_titles, listed, semicolon, series
-from tutorgraph.extractive.topics import Topic, folder_tree, read_files
+from tutorgraph.extractive.titles import MOST_TITLE_WORDS, folder_title, listed, readme_title, running_titles
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.library import Library
-from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Concept, ContentType, Proposal, Spine
+from tutorgraph.retrieval.similarity import key_of, term_counts
+from tutorgraph.sources.names import FRONT_PAGE
+from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, ContentType, Proposal, Spine
+from tutorgraph.text.measures import count_words
 
-MOST_OBJECTIVES = 6
-MOST_NAMED = 8  # in a summary
+MOST_CHAPTERS = 100  # unless more are asked for
+MOST_NAMED = 6  # sections, in a summary
+# These words describe the book that is wanted, and not its subject.
+REQUEST = re.compile(
+    r"(?i)^(?:(?:please|write|make|only|an?|short|brief|(?:text)?book|course|reader|on|about) )+|[.。]$"
+)
+AUDIENCE = re.compile(r"(?i)\b(?:for|aimed at) .*|面向.*|一本|关于|只讲|入门|的?教材|教程|讲义")
 
 
 def propose(library: Library, about: str, language: str, chapters: int | None, *, folder: str = "") -> Proposal:
-    everything = teaching_files(library, [])
+    found = documents(library)
+    everything = teaching_files(found)
     files = narrowed(everything, about, language)
-    topics = chapters_of(folder_tree(files), chapters and min(chapters, MAX_CHAPTERS))
-    titles = chapter_titles(topics, language)
-    terms = main_terms(topics)
+    units = chapters_of(files, language)
     scope = "edition_scope_all" if len(files) == len(everything) else "edition_scope_part"
+    subject = capital(REQUEST.sub("", about.strip())) if count_words(about) <= MOST_TITLE_WORDS else ""
     return Proposal(
-        title=book_title(files, titles, about, folder, language),
-        description=label(
-            language, "edition_description", names=series(terms, language) if terms[2:] else named(titles, language)
-        ),
+        title=subject or book_title(found, units, folder) or label(language, "edition_notes_on"),
         scope=label(language, scope, about=about, files=len(files), total=len(everything)),
         level=label(language, "edition_level_any"),
-        chapters=chapters or len(topics),
-        files=[file.name for file in files],
+        chapters=min(chapters, MAX_CHAPTERS) if chapters else min(len(units), MOST_CHAPTERS),
+        files=[file.source.source for file in files],
     )
 
 
 def derive_spine(library: Library, proposal: Proposal, about: str, language: str) -> Spine:
     """`about` has had its say in the proposal's title and files, which the user may since have edited."""
-    files = teaching_files(library, proposal.files)
-    topics = chapters_of(folder_tree(files), proposal.chapters)
-    graph, covers = concept_graph(topics, language)
-    concepts = {concept.id: concept for concept in graph.nodes}
-    passages = {file.name: file.passages for file in files}
-    plans = [
-        ChapterPlan(
-            title=title,
-            summary=lede(topic.passages, title) or contents(topic, title, language),
-            objectives=objectives(topic, [concepts[name] for name in covered], language),
-            content_type=content_type(topic),
-            covers=covered,
-            sources=places(topic.passages, passages),
-        )
-        for topic, title, covered in zip(topics, chapter_titles(topics, language), covers, strict=True)
-    ]
+    found, wanted = documents(library), set(proposal.files)
+    files = teaching_files([file for file in found if file.source.source in wanted] or found)
+    units = resized(chapters_of(files, language), proposal.chapters, language)
+    plans = plans_of(units, files, language)
+    graph, covers = concept_graph([unit.passages for unit in units], language)
+    for plan, covered in zip(plans, covers, strict=True):
+        plan.covers = covered
     return Spine(title=proposal.title, chapters=plans, concept_graph=graph)
 
 
-def teaching_files(library: Library, names: list[str]) -> list[Topic]:
-    if files := read_files(library, names) or read_files(library):
+def chapter_plans(library: Library, language: str) -> list[ChapterPlan]:
+    """Return the author's own chapters of all the sources, in order."""
+    files = teaching_files(documents(library))
+    return plans_of(chapters_of(files, language), files, language)
+
+
+def plans_of(units: list[Unit], files: list[Unit], language: str) -> list[ChapterPlan]:
+    passages = {file.source.source: file.passages for file in files}
+    sources = {file.source.source: file.source for file in files}
+    running, plans = running_titles(list(sources.values())), []
+    for unit, title in zip(units, distinct_titles(units, language), strict=True):
+        names = dict.fromkeys(
+            name for name, _ in sections(unit.passages, unit.title, sources, running, language) if name
+        )
+        contents = label(language, "edition_covers", topics=listed([*names], MOST_NAMED, language)) if names else ""
+        summary = " · ".join(filter(None, [unit.source.part, contents]))
+        named = places(unit.passages, passages)
+        plans.append(ChapterPlan(title=title, summary=summary, content_type=content_type(unit), sources=named))
+    return plans
+
+
+def is_readme(file: Unit) -> bool:
+    return file.source.source.lower().startswith("readme.") and not file.source.trail
+
+
+def teaching_files(files: list[Unit]) -> list[Unit]:
+    """The folder's README speaks of the folder, unless it holds much of the text."""
+    if not files:
+        raise InputError("The sources hold no text to teach from. Add a file that does.")
+    total = sum(file.words for file in files)
+    return [file for file in files if not is_readme(file) or file.words > total / 2]
+
+
+def book_title(files: list[Unit], units: list[Unit], folder: str) -> str:
+    """Return the first that is stated: by the contents, the front page, the lectures' heading, or the folder."""
+    titles = [file.source.course for file in files]
+    for file in (file for file in files if FRONT_PAGE.fullmatch(file.source.source)):
+        if "/" not in file.source.source or (file is files[0] and len(file.source.trail) == 1):
+            titles.append(readme_title(file.source, file.passages))
+    titles += running_titles([file.source for file in files])
+    if len({unit.source for unit in units}) == 1:
+        titles += [file.title for file in files if file.source == units[0].source and file.is_named]
+    return next(filter(None, [*titles, folder_title(folder)]), "")
+
+
+def narrowed(files: list[Unit], about: str, language: str) -> list[Unit]:
+    """Leave files out only if each thing that is named is in a chapter's title, and is mostly spoken of there.
+
+    The first chapter does not count by itself, since "What is economics?" names the subject of the whole folder.
+    """
+    pieces = re.split(r"[,;:，；：、和与及]|\band\b", AUDIENCE.sub(" ", REQUEST.sub("", about)))
+    if not (subjects := [set(key) for piece in pieces if (key := key_of(piece))]):
         return files
-    raise InputError("The sources hold only exercises, references or no text. Add a file with text to teach from.")
+    units, kept = chapters_of(files, language), []
+    counts = {unit: term_counts(unit.passages) for unit in units}
+    for subject in subjects:
+        named = [unit for unit in units if subject <= set(key_of(unit.title))]
+        mentions = {unit: min(counts[unit][term] for term in subject) for unit in units}
+        if sum(mentions[unit] for unit in named) <= 0.6 * sum(mentions.values()):
+            return files
+        kept += named
+    names = {passage.source for unit in kept for passage in unit.passages}
+    return files if set(kept) == {units[0]} else [file for file in files if file.source.source in names]
 
 
-def named(titles: list[str], language: str) -> str:
-    more = label(language, "and_more", count=len(titles) - MOST_NAMED)
-    return semicolon(language).join([*titles[:MOST_NAMED], more]) if titles[MOST_NAMED:] else listed(titles, language)
-
-
-def contents(topic: Topic, title: str, language: str) -> str:
-    names = dict.fromkeys(name for name, _ in sections(topic.passages))
-    titles = [name for name in names if role(name) == "topic" and not name.endswith(title)]
-    return label(language, "edition_covers", topics=named(titles, language)) if titles[1:] else ""
-
-
-def objectives(topic: Topic, concepts: list[Concept], language: str) -> list[str]:
-    """Those that the sources state, the first of each list first; else to explain what the chapter defines."""
-    stated = [found for passage in topic.passages if (found := aims(passage))]
-    lists = [
-        re.findall(r"(?m)^\s*(?:[-*+]|\d+[.)]) (.+)", items.text) for lead, items in stated if "about" not in lead.text
-    ]
-    ranked = sorted((turn, place, plain(aim)) for place, found in enumerate(lists) for turn, aim in enumerate(found))
-    if ranked:
-        return [aim for _, _, aim in sorted(ranked[:MOST_OBJECTIVES], key=lambda entry: entry[1])]
-    text = " ".join(passage.text for passage in topic.passages)
-    terms = [as_used(concept.label, text.replace("*", "")) for concept in concepts if concept.definition]
-    return [label(language, "edition_objective_terms", terms=series(terms, language))] if terms[1:] else []
-
-
-def content_type(topic: Topic) -> ContentType:
-    kinds = [paragraph.kind for passage in topic.passages for paragraph in paragraphs(passage)]
-    if len(dated_events(topic.passages)) * 200 > topic.words:
-        return "history"
-    if kinds.count("code") * 5 > len(kinds):
+def content_type(unit: Unit) -> ContentType:
+    kinds = [paragraph.kind for passage in unit.passages for paragraph in paragraphs_of(passage)]
+    if kinds.count("fence") * 5 > len(kinds):
         return "practice"
-    if kinds.count("formula") * 5 > len(kinds):
-        return "derivation"
-    return "concept" if any(passage.kind == "definition" for passage in topic.passages) else "theory"
+    return "derivation" if kinds.count("math_block") * 5 > len(kinds) else "theory"

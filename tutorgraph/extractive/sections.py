@@ -1,96 +1,74 @@
-"""How a chapter's passages fall into sections, and how much of each a depth keeps."""
+"""How a chapter's passages fall into sections, and which of them a brief edition keeps."""
 
-import re
-from collections.abc import Sequence
-from itertools import groupby
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-from tutorgraph.extractive.definitions import Strength, defined_in
-from tutorgraph.extractive.flow import readable
-from tutorgraph.extractive.headings import by_heading, name_as_title, role, role_of, shared_depth, tidy
-from tutorgraph.extractive.paragraphs import LEANS_BACK, is_pdf, length, paragraphs, words_in
-from tutorgraph.state.passages import Passage
+from tutorgraph.extractive.definitions import defined_in
+from tutorgraph.extractive.headings import by_heading, by_source, capital, is_bare, tidy
+from tutorgraph.extractive.paragraphs import words_in
+from tutorgraph.extractive.titles import document_title, name_as_title
+from tutorgraph.render.labels import label
+from tutorgraph.sources.names import role_of, role_rank, stem_of
+from tutorgraph.state.passages import Passage, Source
 
-# Of the text under each heading: the words that are always kept, and the share of the rest.
-DEPTHS = {"brief": (60, 0.15), "standard": (300, 0.4), "deep": (0, 1.0)}
-IMPLEMENTATION = re.compile(r"(?i)implementation from scratch|concise implementation|从零开始实现|简洁实现")
-DETAIL = re.compile(r"(?i)\b(?:proofs?|lemmas|appendix|supplement\w*|related work)\b|证明|附录")
+MOST_SECTIONS = 24  # of one file; more headings than this are those of slides
+BRIEF_SHARE = 0.25
+UNHEADED_RUN = 8  # passages
+Section = tuple[str, list[Passage]]
 
 
-def sections(passages: Sequence[Passage]) -> list[tuple[str, list[Passage]]]:
-    """One for each file or, in a chapter from a single file, for each main heading. A title may be empty."""
-    files = [list(run) for _, run in groupby(passages, lambda passage: passage.source)]
-    if len(files) != 1:
-        return [(shared_title(run) or run[0].source, run) for run in files]
+def sections(
+    passages: Sequence[Passage], chapter: str, sources: Mapping[str, Source], running: Sequence[str], language: str
+) -> list[Section]:
+    """Return one for each main heading of the chapter's own text, and one for each other file. A title may be empty."""
+    files = by_source(passages)
+    ranks = Counter(role_rank(run[0].source) for run in files)
+    entries = Counter(sources[run[0].source].trail for run in files if run[0].source in sources)
+    found: list[Section] = []
+    for run in files:
+        name = run[0].source
+        source = sources.get(name, Source(name))
+        stated = source.trail[-1][1] if source.trail and entries[source.trail] == 1 else ""
+        title = tidy(stated) or document_title(source, run, running)
+        is_main = role_rank(name) == min(ranks) and (ranks[min(ranks)] == 1 or title == chapter)
+        found += main_sections(run) if is_main else [(file_heading(name, title, chapter, language), run)]
+    return found
+
+
+def main_sections(passages: list[Passage]) -> list[Section]:
     runs = by_heading(passages)
-    if len(runs) == 1:
-        return [(shared_title(files[0]), files[0])]
+    if len(runs) > MOST_SECTIONS or any(all(map(is_bare, run)) for _, run in runs):
+        return [("", passages)]
     return [(tidy(heading), run) for heading, run in runs]
 
 
-def shared_title(run: list[Passage]) -> str:
-    depth = shared_depth(run)
-    if depth:
-        return tidy(run[0].headings[depth - 1])
-    first = next((tidy(passage.headings[0]) for passage in run if passage.headings), "")
-    return name_as_title(run[0].source) or first
+def file_heading(name: str, title: str, chapter: str, language: str) -> str:
+    """Return "Slides" for a lecture's slides, and "Code: Plotting" for a notebook with a title of its own."""
+    role, stem = role_of(name), stem_of(name)
+    if role not in ("slides", "transcript", "code"):
+        return title or name_as_title(stem) or capital(stem)
+    kind = label(language, f"edition_role_{role}")
+    own = title if title != chapter else ""
+    own = own or (name_as_title(stem) if role == "code" else "")
+    return f"{kind}{label(language, 'colon')}{own}" if own else kind
 
 
-def is_glossary(passage: Passage) -> bool:
-    return passage.kind == "definition" or role_of(passage) == "glossary"
+def abridged(passages: list[Passage]) -> list[Passage]:
+    """Keep the opening of each main heading and what defines a term, of each lecture's main texts.
 
-
-def abridged(passages: Sequence[Passage], depth: str) -> list[Passage]:
-    """Whole passages that can be printed, judged heading by heading so that an edit stays local."""
-    printed = {part.passage.id for parts in readable(passages) for part in parts}
-    has_code = any(paragraph.kind == "code" for passage in passages for paragraph in paragraphs(passage))
-    has_code = has_code or about_code(passages)
-    kept: list[Passage] = []
-    for (_, headings), run in groupby(passages, lambda passage: (passage.source, passage.headings)):
-        usable = [passage for passage in run if passage.id in printed]
-        minor = any(DETAIL.search(heading) for heading in headings[1:]) or (depth == "brief" and len(headings) > 2)
-        minor = minor or (not has_code and about_code(usable))
-        if usable and (depth == "deep" or not minor or not kept):
-            kept += opening_and_definitions(usable, depth)
-    return kept
-
-
-def about_code(passages: Sequence[Passage]) -> bool:
-    """Commentary on a program, which is of little use where the listings have been left out."""
-    prose = [paragraph.text for passage in passages for paragraph in paragraphs(passage) if paragraph.kind == "prose"]
-    implements = any(IMPLEMENTATION.search(heading) for passage in passages[:1] for heading in passage.headings[1:])
-    return implements or sum("`" in text for text in prose) > 0.6 * len(prose) > 0.6
-
-
-def opening_and_definitions(run: list[Passage], depth: str) -> list[Passage]:
-    """An argument is kept from its start and never cut in the middle; later parts that define a term come too."""
-    always, share = DEPTHS[depth]
-    always *= 1 if run[0].headings[1:] else 2  # what follows a title alone may be the whole file
-    allowance = always + share * max(0, words_in(run) - always)
-    if not run[0].headings or role(run[0].headings[-1]) == "summary":
-        return spread_over(thoughts(run), allowance / words_in(run)) if not run[0].headings else run
-    kept: list[Passage] = []
-    for thought in thoughts(run):
-        defines = any(d.strength >= Strength.NAMED for passage in thought for d in defined_in(passage))
-        if words_in(kept) < allowance or (defines and depth != "brief"):
-            kept += thought
-    return kept
-
-
-def spread_over(found: list[list[Passage]], share: float) -> list[Passage]:
-    """Text without headings changes subject unannounced, so keep the start of every few pages."""
-    stretches = [found[start : start + 6] for start in range(0, len(found), 6)]
-    return [p for stretch in stretches for thought in stretch[: max(1, round(share * len(stretch)))] for p in thought]
-
-
-def thoughts(run: list[Passage]) -> list[list[Passage]]:
-    """Passages that cannot be parted, since one leads into the next or leans on the last."""
-    found = [[run[0]]]
-    for passage in run[1:]:
-        last, first = paragraphs(found[-1][-1])[-1], paragraphs(passage)[0]
-        cut = not last.finished or first.kind != "prose" or first.text[0].islower()
-        leans = LEANS_BACK.match(first.text) or (last.kind == "formula" and not is_pdf(passage))
-        if cut or (leans and sum(length(earlier.text) for earlier in found[-1]) < 450):
-            found[-1].append(passage)
-        else:
-            found.append([passage])
-    return found
+    Each heading is judged alone, so that an edit stays local.
+    """
+    taught = [passage for passage in passages if passage.kind != "exercise"] or passages
+    files, kept = by_source(taught), set[str]()
+    best = min(role_rank(file[0].source) for file in files)
+    for file in (file for file in files if role_rank(file[0].source) == best):
+        runs = [run for _, run in by_heading(file)]
+        # Text without headings changes its subject unannounced, and a deck has a heading on each page.
+        if not 1 < len(runs) <= MOST_SECTIONS:
+            runs = [file[start : start + UNHEADED_RUN] for start in range(0, len(file), UNHEADED_RUN)]
+        for run in runs:
+            allowance = BRIEF_SHARE * words_in(run)
+            for passage in run:
+                kept.update([passage.id] if allowance > 0 or defined_in(passage) else [])
+                allowance -= words_in([passage])
+    return [passage for passage in taught if passage.id in kept]

@@ -1,73 +1,66 @@
-"""The subtopics of an evidence brief: what the retrieved passages are headed, or else what they speak of."""
+"""The subtopics of an evidence brief: the headings of the passages that answer its question."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Sequence
 
-from rapidfuzz.fuzz import ratio
-
-from tutorgraph.extractive.flow import readable
-from tutorgraph.extractive.headings import capital, names_in, role, tidy
-from tutorgraph.extractive.key_phrases import key_phrases
-from tutorgraph.extractive.paragraphs import LEANS_BACK, length, plain
-from tutorgraph.extractive.sections import DETAIL
-from tutorgraph.extractive.similarity import key_of, term_counts
-from tutorgraph.extractive.topics import Topic, teachable
+from tutorgraph.extractive.headings import capital, tidy
+from tutorgraph.extractive.paragraphs import FULL_STOP, paragraphs_of, plain
+from tutorgraph.extractive.titles import name_as_title
+from tutorgraph.retrieval.similarity import key_of, term_counts
+from tutorgraph.sources.names import stem_of
 from tutorgraph.state.passages import Passage
+from tutorgraph.text.measures import count_words
 from tutorgraph.text.sentences import sentences
 
 ASKING = re.compile(
-    r"(?i)\b(?:compare|explain|describe|differ\w*|between)\b|[有是为]?什么|区别|如何|怎么样?|哪些|比较|[和与的吗]"
+    r"(?i)\b(?:compare\w*|explain|describe|define|summari[sz]e|differ\w*|between|versus|vs|mean|means|work|works"
+    r"|happens?|causes?|affects?|matters?|important|used?|tell|many|much|main|role|ways?)\b"
+    r"|[有是为]?什么|区别|如何|怎么?样|怎么|哪些|比较|介绍|解释|作用|[请和与的了吗呢是]"
 )
+SIDES = re.compile(r"(?i)\b(?:and|or|than|from|with|versus|vs)\b|[,?，？、和与]")
+
+
+def asked_terms(question: str) -> set[str]:
+    return set(key_of(ASKING.sub(" ", question)) or key_of(question))
+
+
+def heading_of(passage: Passage) -> str:
+    """Return its own heading, or else its file's name."""
+    stem = stem_of(passage.source)
+    return tidy("".join(passage.headings[-1:])) or name_as_title(stem) or capital(stem) or passage.source
 
 
 def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[str, str]]:
-    """`passages` are best first. The overview is the sentence of a subtopic that comes nearest to the question."""
-    asked = set(key_of(ASKING.sub(" ", question)))
-    usable = [passage for passage in dict.fromkeys(passages) if teachable(passage)]
-    spread = Counter(term for passage in usable for term in set(key_of(passage.text)))
+    """Return each title with its sentence nearest to the question; none if the passages, best first, do not answer."""
     groups: dict[str, list[Passage]] = defaultdict(list)
-    weights: dict[str, float] = defaultdict(float)
-    for rank, passage in enumerate(usable):
-        if title := title_of(passage, asked, spread, len(usable)):
-            groups[title].append(passage)
-            weights[title] += 1 / (rank + 3) / len(groups[title])
-    titled = {key_of(title) for title in groups}
-    for title in groups:
-        if len(names := names_in(title)) > 1 and titled.issuperset(map(key_of, names)):
-            del weights[title]  # "A and B" adds nothing to "A" and "B"
-    coverage = {title: len(asked & set(term_counts(found))) for title, found in groups.items()}
-    if any(coverage.values()):
-        weights = {title: weight for title, weight in weights.items() if coverage[title]}
-    answered: Counter[str] = Counter()
-
-    def worth(title: str) -> float:
-        # What the question asks and no earlier subtopic has named counts most, so both sides of a comparison appear.
-        named = sum(1 / (1 + 2 * answered[term]) for term in sorted(asked & set(key_of(title))))
-        return weights[title] * (0.5 + 4 * named / (len(asked) or 1)) * (0.1 + coverage[title])
-
-    chosen: list[str] = []
-    while weights and len(chosen) < count:
-        best = max(weights, key=worth)
-        del weights[best]
-        if not any(set(key_of(best)) == set(key_of(title)) or ratio(best, title) > 95 for title in chosen):
-            chosen.append(best)
-            answered.update(set(key_of(best)))
-    return [(title, overview(groups[title], asked | set(key_of(title)))) for title in chosen]
+    for passage in dict.fromkeys(passage for passage in passages if passage.kind != "exercise"):
+        groups[heading_of(passage)].append(passage)
+    asked, held = asked_terms(question), {title: set(term_counts(found)) for title, found in groups.items()}
+    # Each side of a comparison may be answered in a place of its own.
+    sides = [asked, *(side for piece in SIDES.split(question) if (side := set(key_of(ASKING.sub(" ", piece)))))]
+    answering = [[title for title in groups if covers(held[title], side)] for side in sides]
+    if not answering[0] and not (answering[1:] and all(answering[1:])):
+        return []
+    titles = dict.fromkeys([*(found[0] for found in answering if found), *(t for found in answering for t in found)])
+    return [(title, best_sentence(groups[title], asked)[0]) for title in list(titles)[:count]]
 
 
-def title_of(passage: Passage, asked: set[str], spread: Counter[str], total: int) -> str:
-    """The innermost heading that touches the question, else the innermost that names a subject."""
-    if any(map(DETAIL.search, passage.headings[1:])):
-        return ""
-    headings = [tidy(heading) for heading in reversed(passage.headings) if role(heading) == "topic"]
-    if headings:
-        return max(headings, key=lambda heading: bool(asked & set(key_of(heading))))
-    phrases = key_phrases(Topic("", [passage]), spread, total)
-    return capital(max(phrases, key=lambda phrase: bool(asked & set(key_of(phrase))), default=""))
+def covers(held: set[str], asked: set[str]) -> bool:
+    """Pairs of characters also span the gaps between words, so fewer of them need be found."""
+    share = len(held & asked) / (len(asked) or 1)
+    return share > 0.5 or (share >= 0.4 and len(asked) > 2 and not "".join(asked).isascii())
 
 
-def overview(passages: list[Passage], wanted: set[str]) -> str:
-    prose = [plain(parts[0].text) for parts in readable(passages) if parts[0].kind == "prose"]
-    found = [sentence for text in prose for sentence in sentences(text) if 6 <= length(sentence) <= 50]
-    found = [sentence for sentence in found if sentence.endswith((".", "。"))]
-    return max(found, key=lambda text: len(wanted & set(key_of(text))) - 2 * bool(LEANS_BACK.match(text)), default="")
+def own_passages(title: str, passages: Sequence[Passage]) -> list[Passage]:
+    """Return those that stand under this subtopic's own heading."""
+    return [passage for passage in passages if heading_of(passage) == title]
+
+
+def best_sentence(passages: Sequence[Passage], asked: set[str]) -> tuple[str, str, Passage]:
+    """Return the whole sentence with most of the terms: in plain text, as it stands, and with its passage."""
+    prose = [paragraph for passage in passages for paragraph in paragraphs_of(passage) if paragraph.kind == "prose"]
+    found = [(text, paragraph.passage) for paragraph in prose for text in sentences(paragraph.text)]
+    whole = [(text, passage) for text, passage in found if FULL_STOP.search(text) and 6 <= count_words(text) <= 60]
+    text, passage = max(whole, key=lambda one: len(asked.intersection(key_of(one[0]))), default=("", passages[0]))
+    return plain(text), text, passage

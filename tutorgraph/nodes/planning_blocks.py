@@ -68,7 +68,7 @@ def use_template(state: ChapterState, session: Session) -> Update:
 def follow_sources(state: ChapterState, session: Session) -> Update:
     passages, setting = list(session.library.get(state.pool).values()), state.setting
     blocks = plan_from_sources(
-        state.chapter, passages, setting.concepts, setting.depth, state.run.language, about=setting.about
+        state.chapter, passages, setting.concepts, setting.depth, state.run.language, sources=session.library.sources()
     )
     return planned(state, blocks)
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tutorgraph.sources.parts import Part
 from tutorgraph.sources.sections import sections
-from tutorgraph.state.passages import Passage
+from tutorgraph.state.passages import Image, Passage
 from tutorgraph.text.identifiers import digest
 from tutorgraph.text.measures import count_words
 from tutorgraph.text.sentences import sentence_spans
@@ -22,12 +22,23 @@ def cut_passages(parts: list[Part], source: str) -> list[Passage]:
         for (page, kind), run in groupby(section, lambda part: (part.page, part.kind)):
             for group in packed([piece for part in run for piece in pieces(part)]):
                 text = "\n\n".join(part.text for part in group if part.text)
-                images = tuple(dict.fromkeys(part.image for part in group if part.image))
+                images = placed_images(group)
                 if text:
                     key = digest(text)
                     passage = Passage(key, source, text, page, headings, len(passages), kind, images)
                     passages.setdefault(key, replace(passage, time=group[0].time))
     return list(passages.values())
+
+
+def placed_images(group: list[Part]) -> tuple[Image, ...]:
+    """Return each picture once, with its place in the text."""
+    images: dict[Image, Image] = {}
+    offset = 0
+    for part in group:
+        if part.image:
+            images.setdefault(part.image, replace(part.image, offset=offset))
+        offset += len(part.text) + len("\n\n") if part.text else 0
+    return tuple(images.values())
 
 
 def pieces(part: Part) -> list[Part]:

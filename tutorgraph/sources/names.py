@@ -61,6 +61,7 @@ def stem_of(name: str) -> str:
     return re.sub(r"\.[A-Za-z]\w{0,4}$", "", name.rpartition("/")[2])
 
 
+@lru_cache(maxsize=16384)
 def steps_of(name: str) -> list[str]:
     """The folders that tell a subject, and then the file without its suffix."""
     folders = [] if "://" in name else name.split("/")[:-1]
@@ -90,6 +91,7 @@ def role_rank(name: str) -> int:
     return list(ROLES).index(role_of(name) or "notes")
 
 
+@lru_cache(maxsize=16384)
 def name_order(name: str) -> tuple[object, ...]:
     """By lecture; within one, its front page and notes before its slides and code."""
     *folders, own = map(lesson_of, steps_of(name))

@@ -15,6 +15,7 @@ class Image:
     page: int = 0  # from 1
     box: tuple[float, ...] = ()  # left, bottom, right and top, in points on the page as it is shown
     transcription: str = ""  # a model's reading of it, as Markdown
+    offset: int | None = None  # how much of its passage's text stands before it
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "box", tuple(self.box))  # JSON gives a list, which cannot be hashed
@@ -53,6 +54,7 @@ class Source:
     language: str | None = None
     words: int = 0
     retracted: bool = False
+    subtitle: str = ""
     # From the folder's table of contents: the number and stated title of each entry down to this file's.
     trail: tuple[tuple[int, str], ...] = ()
     part: str = ""  # the title of the part that holds its chapter

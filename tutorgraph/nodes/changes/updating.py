@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from tutorgraph.errors import InputError
-from tutorgraph.extractive.definitions import definitions, strongest
+from tutorgraph.extractive.definitions import definitions
 from tutorgraph.extractive.headings import tidy
 from tutorgraph.extractive.paragraphs import plain
-from tutorgraph.extractive.similarity import key_of
 from tutorgraph.nodes.changes.reopening import finished_document
 from tutorgraph.nodes.writing import snapshot, with_overview, working_document
 from tutorgraph.retrieval.library import Library
+from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.runtime.confirmations import confirm, estimate_for, waiting
 from tutorgraph.runtime.publishing import departed
 from tutorgraph.runtime.session import Session, phase, warn
@@ -88,8 +88,8 @@ def follow_headings(document: Book | Report, present: dict[str, Passage]) -> lis
 def keep_definitions_current(book: Book, library: Library) -> None:
     """A source edition's glossary quotes the sources too."""
     if defined := [node for node in book.concept_graph.nodes if node.definition and not book.model]:
-        found = list(definitions([passage for source in book.sources for passage in library.passages(source.source)]))
-        meanings, best = {definition.meaning for definition in found}, strongest(found)
+        found = [one for source in book.sources for one in definitions(library.passages(source.source))]
+        meanings, best = {one.meaning for one in found}, {one.key: one for one in reversed(found)}
         for node in (node for node in defined if node.definition not in meanings):
             node.definition = best[key].meaning if (key := key_of(node.label)) in best else ""
 

@@ -1,0 +1,80 @@
+"""Chapters, their order and their titles follow what the folder states."""
+
+import pytest
+
+from tests.extractive.conftest import compile_edition
+
+
+def page(title, subject=""):
+    return f"# {title}\n\n" + f"This is all about {subject or title}, in a fair number of plain words. " * 6
+
+
+def lines(*rows):
+    return "\n".join(rows) + "\n"
+
+
+PAGES = {"zoo.md": page("Snow"), "yak.md": page("Firn"), "ant.md": page("Ice")}
+CONTENTS = {
+    "_toc.yml": lines("chapters:", "- file: zoo", "  sections: [{file: yak}]", "- file: ant"),
+    "myst.yml": lines("project:", "  toc:", "  - file: zoo.md", "    children: [{file: yak.md}]", "  - file: ant.md"),
+    "mkdocs.yml": lines("docs_dir: .", "x: !!python/name:a.b", "nav:", "- Snow: [zoo.md, yak.md]", "- ant.md"),
+    "SUMMARY.md": lines("# Summary", "", "- [Snow](zoo.md)", "  - [Firn](./yak.md)", "- [Ice](ant.md)"),
+    "README.md": lines("# Cold", "", "1. [notes](zoo.md), [more](yak.md)", "2. [notes](ant.md)"),
+}
+
+
+@pytest.mark.parametrize("name", CONTENTS)
+def test_a_table_of_contents_gives_order_and_hierarchy(library_of, name):
+    library = library_of({**PAGES, name: CONTENTS[name]})
+    book = compile_edition(library)
+    assert [sorted(sources) for sources in book.sources] == [["yak.md", "zoo.md"], ["ant.md"]]
+    assert [source.source for source in library.sources()][2] == "ant.md"
+
+
+def test_toctrees_nest_and_a_loop_of_them_ends(library_of):
+    index = lines("Cold lands\n==========\n", ".. toctree::", "   :caption: Contents", "", "   part/index", "   ant")
+    part = lines("# Soft water", "", "```{toctree}", "../zoo", "Old snow </yak>", "/index", "```")
+    book = compile_edition(library_of({**PAGES, "index.rst": index, "part/index.md": part}))
+    assert (book.proposal.title, book.titles) == ("Cold lands", ["Soft water", "Ice"])
+    assert book.headings(0)[-2:] == ["Snow", "Old snow"]
+
+
+def test_quartos_parts_gather_chapters_and_an_edit_of_the_order_is_noticed(library_of):
+    settings = "book:\n  title: Cold lands\n  chapters:\n  - part: Soft\n    chapters: [{}]\n  - ant.md\n"
+    book = compile_edition(library_of({**PAGES, "_quarto.yml": settings.format("zoo.md, yak.md")}))
+    assert (book.proposal.title, book.titles) == ("Cold lands", ["Snow", "Firn", "Ice"])
+    assert book.spine.chapters[1].summary.startswith("Soft")
+    edited = compile_edition(library_of({"_quarto.yml": settings.format("yak.md, zoo.md")}))
+    assert edited.titles == ["Firn", "Snow", "Ice"]
+
+
+@pytest.mark.parametrize("settings", ["chapters: [", "- 1", "chapters: [../../etc/passwd]", "a: &a [*a]", ""])
+def test_broken_contents_leave_the_order_of_the_names(library_of, settings):
+    assert compile_edition(library_of({**PAGES, "_toc.yml": settings})).titles == ["Ice", "Firn", "Snow"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("L2/b-notes.md", "L2/a-slides.md", "L2/code/demo.md", "L10/notes.md"),
+        ("notes/week2.md", "slides/02-snow.md", "code/lecture_2.md", "notes/week10.md"),
+        ("snow.md", "snow-slides.md", "snow_demo.md", "water.md"),
+        ("第二章/讲义.md", "第二章/课件.md", "第二章/代码.md", "第十一章/讲义.md"),
+    ],
+)
+def test_one_lecture_is_one_chapter(library_of, names):
+    texts = [page("Lecture 2: Snow"), page("Snow", "flakes"), page("Melting"), page("Lecture 10: Ice")]
+    book = compile_edition(library_of(dict(zip(names, texts, strict=True))))
+    assert (book.titles, book.sources) == (["Snow", "Ice"], [list(names[:3]), [names[3]]])
+    assert book.headings(0) == ["", "Slides", "Code: Melting"]
+
+
+def test_a_title_that_heads_every_lecture_is_the_books(library_of):
+    files = {f"{n}.md": "# GEO 101: Cold Lands\n\n#" + page(title) for n, title in enumerate(["Snow", "Ice"], 1)}
+    book = compile_edition(library_of(files))
+    assert (book.proposal.title, book.titles) == ("GEO 101: Cold Lands", ["Snow", "Ice"])
+
+
+def test_the_readme_names_the_book_and_is_no_chapter(library_of):
+    book = compile_edition(library_of({**PAGES, "README.md": "# geo101-fs20\n\nCold Lands\n\nClone it and read."}))
+    assert (book.proposal.title, len(book.titles)) == ("Cold Lands", 3)

@@ -1,0 +1,66 @@
+"""Questions made from definitions: the term is blanked, and other defined terms are the wrong options."""
+
+import random
+import re
+from collections.abc import Sequence
+
+from tutorgraph.extractive.definitions import GLOSS, Definition
+from tutorgraph.extractive.headings import capital
+from tutorgraph.extractive.paragraphs import plain
+from tutorgraph.retrieval.similarity import key_of
+from tutorgraph.text.measures import CJK_CHARACTER
+from tutorgraph.text.prose import replace_in_prose
+
+BLANK = "＿＿＿＿"
+FEWEST_WRONG, MOST_WRONG = 2, 3
+
+
+def cloze(definition: Definition, others: Sequence[Definition]) -> tuple[str, list[str]] | None:
+    """Return the question and its options, or None if it would not be fair."""
+    text, wrong = blanked(definition), list[Definition]()
+    asked = set(key_of(text))
+    for other in sorted(others, key=lambda other: distance(definition, other)):
+        if len(wrong) < MOST_WRONG and all(differ(other, one) for one in [definition, *wrong]):
+            wrong += [] if asked.issuperset(other.key) else [other]
+    # Matching words alone must not single out the answer.
+    echoes = [len(asked.intersection(one.key)) / len(set(one.key)) for one in [definition, *wrong]]
+    if len(wrong) < FEWEST_WRONG or echoes[0] > max(echoes[1:]) or not 1 <= text.count(BLANK) <= 2:
+        return None
+    options = sorted(capital(one.term) for one in [definition, *wrong])
+    random.Random(text).shuffle(options)  # seeded, so that runs agree
+    return text, options
+
+
+def blanked(definition: Definition) -> str:
+    """Return the defining words without the term, its translation or its abbreviation."""
+    term = re.escape(re.sub(f"{GLOSS}$", "", definition.term))
+    pattern = term if CJK_CHARACTER.search(term) else rf"(?<![\w-]){term}(?:e?s)?(?![\w-])"
+    text = replace_in_prose(definition.meaning, re.compile(pattern + GLOSS, re.IGNORECASE), BLANK)
+    text = re.sub(rf"\b([Aa])n? {BLANK}", rf"\1(n) {BLANK}", text)
+    return f"{BLANK}: {text}" if definition.is_entry and BLANK not in text else text
+
+
+def distance(right: Definition, other: Definition) -> tuple[bool, int, int]:
+    """Terms of the same kind come first, and then those defined nearest."""
+    apart = abs(other.passage.position - right.passage.position) + 1000 * (other.passage.source != right.passage.source)
+    return other.key[-1] != right.key[-1], apart, abs(len(other.key) - len(right.key))
+
+
+def differ(one: Definition, other: Definition) -> bool:
+    """A fixed cost is also a cost, a directed acyclic graph is a DAG, and one sentence may give two names."""
+    is_nested = set(one.key) <= set(other.key) or set(other.key) <= set(one.key)
+    is_short = initials(one.term) == other.term or initials(other.term) == one.term
+    is_twin = (
+        plain(one.meaning).casefold() == plain(other.meaning).casefold() or is_alias(one, other) or is_alias(other, one)
+    )
+    return not (is_nested or is_short or is_twin)
+
+
+def is_alias(one: Definition, other: Definition) -> bool:
+    return one.term.casefold() in other.meaning.casefold() and bool(
+        re.search(r"(?i)\b(?:also|or|see|same as|another (?:name|term))\b|[也又简]称|或", other.meaning)
+    )
+
+
+def initials(term: str) -> str:
+    return "".join(word[:1] for word in re.split("[ -]+", term)).upper()

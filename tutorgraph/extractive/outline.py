@@ -1,0 +1,171 @@
+"""The sources as a tree of lectures, as their table of contents or their names have it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+
+from tutorgraph.extractive.headings import by_heading, capital, is_bare, tidy
+from tutorgraph.extractive.paragraphs import words_in
+from tutorgraph.extractive.titles import document_title, joint_title, name_as_title, running_titles
+from tutorgraph.retrieval.library import Library
+from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_rank, stem_of, steps_of
+from tutorgraph.state.passages import Passage, Source
+
+STUB_WORDS = 50  # a page that only leads into others
+LONG_WORDS = 12_000  # too much for one chapter, if it is also most of the book
+SLIDE_WORDS = 150  # headings closer together than this are those of slides
+INTRODUCTION = re.compile(r"(?i)introduction(?: to (.+))?")
+
+
+@dataclass(eq=False)
+class Unit:
+    """A folder, a lecture, a document, or a part of one."""
+
+    title: str
+    passages: list[Passage]
+    source: Source  # of its first document
+    members: list["Unit"] = field(default_factory=list)
+    is_named: bool = True  # false when its title is only a file's name
+
+    @cached_property
+    def words(self) -> int:
+        return words_in(self.passages)
+
+    @property
+    def is_lecture(self) -> bool:
+        """Whether it is one text with its slides or code."""
+        ranks = [role_rank(member.source.source) for member in self.members]
+        return len(ranks) > 1 and ranks.count(min(ranks)) == 1
+
+
+def joined(units: Sequence[Unit], title: str) -> Unit:
+    return Unit(title, [passage for unit in units for passage in unit.passages], units[0].source, list(units))
+
+
+def documents(library: Library) -> list[Unit]:
+    """Return each source that has text of its own, in reading order."""
+    sources = library.sources()
+    held, running = {source: library.passages(source.source) for source in sources}, running_titles(sources)
+    # The library knows a passage by its text, so one that stands in two files is printed once.
+    homes = library.get(key for key, count in Counter(p.id for p in chain(*held.values())).items() if count > 1)
+    units = []
+    for source, passages in held.items():
+        own = [passage for passage in passages if homes.get(passage.id, passage).source == source.source]
+        if own[1:] or any(passage.images or not is_bare(passage) for passage in own):
+            title, stem = document_title(source, passages, running), stem_of(source.source)
+            units.append(Unit(title or name_as_title(stem) or capital(stem), own, source, is_named=bool(title)))
+    return units
+
+
+def paths_of(files: Sequence[Unit]) -> dict[Unit, list[tuple[Hashable, str]]]:
+    """Return the key and stated title of each step down to each file."""
+    paths: dict[Unit, list[tuple[Hashable, str]]] = {}
+    entries = defaultdict(set)  # the entries that each folder's files are listed under
+    for file in files:
+        steps = steps_of(file.source.source)
+        keys = [lesson_of(step) for step in steps]
+        if file.source.trail:
+            paths[file] = [(number, tidy(title)) for number, title in file.source.trail]
+            entries[keys[0]].add(paths[file][0])
+        elif len(entries[keys[0]]) == 1:  # the contents leave it out, but list the rest of its lecture
+            paths[file] = [*entries[keys[0]], (file, "")]
+        else:
+            paths[file] = [(key, "") for key in keys]
+    return paths
+
+
+def tree(files: Sequence[Unit], language: str) -> list[Unit]:
+    paths = paths_of(files)
+
+    def level(inside: Sequence[Unit], depth: int) -> list[Unit]:
+        groups: dict[Hashable, list[Unit]] = defaultdict(list)
+        for file in inside:
+            groups[paths[file][depth][0] if depth < len(paths[file]) else file].append(file)
+        return [branch(group, depth) for group in groups.values()]
+
+    def branch(group: list[Unit], depth: int) -> Unit:
+        stated = "".join(title for _, title in paths[group[0]][depth : depth + 1])
+        members = level(group, depth + 1) if group[1:] else group
+        if not members[1:]:
+            (only,) = members
+            title = stated or (only.title if only.is_named else folder_name(group, depth) or only.title)
+            return Unit(title, only.passages, only.source, only.members, only.is_named or bool(stated))
+        is_page = bool(group[0].source.trail) and len(paths[group[0]]) == depth + 1
+        return joined(members, stated or group_title(members, folder_name(group, depth), is_page, language))
+
+    return level(files, 0)
+
+
+def folder_name(files: Sequence[Unit], depth: int) -> str:
+    """Return the title of the folder that the files share at this depth."""
+    names = {"".join(steps_of(file.source.source)[:-1][depth : depth + 1]) for file in files}
+    return name_as_title(names.pop()) if len(names) == 1 else ""
+
+
+def group_title(members: list[Unit], folder: str, has_own_page: bool, language: str) -> str:
+    """Return its front page's title; else its one main text's, its folder's, or its main texts' together."""
+    named = [member for member in members if member.is_named] or members
+    first, rank = named[0], min(role_rank(member.source.source) for member in named)
+    titles = [member.title for member in named if role_rank(member.source.source) == rank]
+    if first.is_named and (has_own_page or FRONT_PAGE.fullmatch(first.source.source) or not titles[1:]):
+        return titles[0]
+    # An English folder name would be out of place among Chinese titles.
+    is_foreign = folder.isascii() and language[:2] in ("zh", "ja", "ko")
+    return folder if folder and not is_foreign else joint_title(titles, language)
+
+
+def split_at_headings(unit: Unit) -> list[Unit]:
+    """Text above the first heading goes with it."""
+    runs = by_heading(unit.passages)
+    if runs[1:] and not runs[0][0]:
+        runs[:2] = [(runs[1][0], runs[0][1] + runs[1][1])]
+    return [Unit(tidy(heading) or unit.title, run, unit.source) for heading, run in runs]
+
+
+def opened(unit: Unit) -> list[Unit]:
+    """Return the chapters of a unit that is most of the book. One lecture stays whole, and so does a deck."""
+    if unit.members:
+        return [unit] if unit.is_lecture else unit.members
+    sections = split_at_headings(unit)
+    return (
+        [unit] if not sections[1:] or (unit.passages[0].page and unit.words < SLIDE_WORDS * len(sections)) else sections
+    )
+
+
+def chapters_of(files: Sequence[Unit], language: str) -> list[Unit]:
+    units, total = tree(files, language), sum(file.words for file in files)
+    while True:
+        largest = max(units, key=lambda unit: unit.words)
+        is_most = largest.words > max(total / 2, LONG_WORDS) or total - largest.words < min(STUB_WORDS, total / 10)
+        if not is_most or (parts := opened(largest)) == [largest]:
+            return with_stubs_joined(under_introductions(units))
+        place = units.index(largest)
+        units[place : place + 1] = parts
+
+
+def under_introductions(units: list[Unit]) -> list[Unit]:
+    """In a run of unnumbered files, where several are called "Introduction to ...", each of those opens a chapter."""
+    starts = [place for place, unit in enumerate(units) if INTRODUCTION.fullmatch(unit.title)]
+    is_stated = any(
+        unit.members or unit.source.trail or lesson_of(stem_of(unit.source.source))[0] == 1 for unit in units
+    )
+    if is_stated or not 2 <= len(starts) <= len(units) / 2 or starts[0]:
+        return units
+    groups = [units[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    return [joined(group, INTRODUCTION.sub(r"\1", group[0].title) or group[0].title) for group in groups]
+
+
+def with_stubs_joined(units: list[Unit]) -> list[Unit]:
+    """A front page of a few lines is no chapter, and opens the next."""
+    kept: list[Unit] = []
+    for unit in reversed(units):
+        trail = unit.source.trail
+        leads = kept and (FRONT_PAGE.fullmatch(unit.source.source) or (trail and kept[-1].source.trail[:-1] == trail))
+        if leads and not unit.members and unit.words < STUB_WORDS and unit.source != kept[-1].source:
+            following = kept.pop()
+            unit = Unit(following.title, unit.passages + following.passages, following.source, [unit, following])
+        kept.append(unit)
+    return kept[::-1]

@@ -1,0 +1,92 @@
+"""A section's Markdown: the sources' paragraphs under their own headings, each with its citation."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from tutorgraph.extractive.citing import Citer, inert
+from tutorgraph.extractive.headings import by_source, is_bare, tidy, title_depth
+from tutorgraph.extractive.paragraphs import PICTURE, Paragraph, paragraphs_of
+from tutorgraph.render.labels import label
+from tutorgraph.state.blocks import Block
+from tutorgraph.state.passages import Passage
+from tutorgraph.text.markdown import parser
+from tutorgraph.text.prose import LINE
+
+TOP_LEVEL = 3  # the chapter and the block have the first two
+
+
+def section_markdown(block: Block, title: str, passages: list[Passage], citer: Citer, language: str) -> str:
+    sources = list(dict.fromkeys(passage.source for passage in passages))
+    # An evidence brief's passages come in order of relevance.
+    passages = sorted(passages, key=lambda passage: (sources.index(passage.source), passage.position))
+    files, lines = by_source(passages), list[str]()
+    for file in files:
+        depth, shown = outer_headings(file, title, is_alone=len(files) == 1 and not block.words), tuple[str, ...]()
+        for passage in file:
+            lines += new_headings(passage.headings[depth:], shown, title)
+            lines += printed(passage, block, passages, citer, language)
+            shown = passage.headings[depth:]
+    return "\n\n".join(lines)
+
+
+def outer_headings(passages: list[Passage], title: str, *, is_alone: bool) -> int:
+    """Return how many levels of heading the title stands for. In a brief, only those down to the title itself."""
+    depth = title_depth(passages)
+    shared = [tidy(heading) for heading in passages[-1].headings[:depth]]
+    if title in shared:
+        return shared.index(title) + 1
+    return min(depth, 1) if is_alone else 0
+
+
+def new_headings(headings: tuple[str, ...], shown: tuple[str, ...], title: str) -> Iterator[str]:
+    for level, heading in enumerate(headings):
+        if shown[: level + 1] != headings[: level + 1] and (shown or tidy(heading) != title):
+            yield f"{'#' * min(TOP_LEVEL + level, 6)} {inert(tidy(heading))}"
+
+
+def printed(passage: Passage, block: Block, passages: list[Passage], citer: Citer, language: str) -> Iterator[str]:
+    """Yield its paragraphs and pictures. One that has no prose to carry a citation gets a line for it."""
+    found = [] if is_bare(passage) else beside_listing(paragraphs_of(passage), block, passages)
+    # A crop is in the text already, and a captioned figure goes with its caption's citation.
+    pictures = [one for one in passage.images if one.markdown not in passage.text and one.caption != passage.text]
+    is_cited, end = False, 0
+    for paragraph in found:
+        start = passage.text.find(paragraph.text, end)
+        end = start + len(paragraph.text)
+        while pictures and pictures[0].offset is not None and pictures[0].offset <= start:
+            yield pictures.pop(0).markdown
+        place = mark_place(paragraph)
+        mark = citer.mark(passage, paragraph.text) if place else ""
+        is_cited |= bool(mark)
+        yield with_mark(paragraph.text, place, mark)
+    yield from (image.markdown for image in pictures)
+    if (found or pictures) and not is_cited:
+        yield f"*{label(language, 'edition_source_line')}*{citer.mark(passage, passage.text)}"
+
+
+def mark_place(paragraph: Paragraph) -> int:
+    """Return where its last run of prose ends, or 0. A mark would break a listing, table or formula."""
+    if paragraph.kind not in ("list", "quote"):
+        return len(paragraph.text) if paragraph.kind == "prose" else 0
+    tokens = parser(inline=False).parse(paragraph.text)
+    texts = [text for token, text in pairwise(tokens) if token.type == "paragraph_open"]
+    ends = [text.map[1] for text in texts if text.map and not PICTURE.fullmatch(text.content)]
+    return len("".join(LINE.findall(paragraph.text)[: ends[-1]]).rstrip()) if ends else 0
+
+
+def with_mark(text: str, place: int, mark: str) -> str:
+    """The mark goes in last, since `inert` would disarm it."""
+    return inert(f"{text[:place]}\0{text[place:]}").replace("\0", mark) if mark else inert(text)
+
+
+def first_listing(found: Sequence[Paragraph]) -> Paragraph | None:
+    return next((one for one in found if re.match(r"[`~]{3,}(?!text|output)\w.*\n\s*[^\s`~]", one.text)), None)
+
+
+def beside_listing(found: list[Paragraph], block: Block, passages: list[Passage]) -> list[Paragraph]:
+    """In a stored format-1 book, two sections share the passage whose listing is the code block between them."""
+    shared = {"before_code": passages[-1], "after_code": passages[0]}.get(block.role)
+    if not (found and found[0].passage is shared and (listing := first_listing(found))):
+        return found
+    return found[: found.index(listing)] if block.role == "before_code" else found[found.index(listing) + 1 :]
