@@ -17,10 +17,10 @@ from collections import Counter
 
 from aiohttp import web
 
+from tutorgraph.blocks.flash_cards import Cards
 from tutorgraph.checkpoints.journal import Journal
 from tutorgraph.models.call import Call, Prompt
 from tutorgraph.models.gateway import Gateway
-from tutorgraph.state.blocks import Cards
 from tutorgraph.text.measures import count_tokens
 
 CALLS = 130

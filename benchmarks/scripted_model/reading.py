@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from tutorgraph.state.claims import claims_in
 from tutorgraph.text.language import detect_language
 from tutorgraph.text.measures import CJK, count_words
 from tutorgraph.text.sentences import sentences
 
 TASK = re.compile(r'<task name="(\w+)" language="([\w-]+)"(?: size="(\d+)")?>\n(.*)</task>', re.DOTALL)
 PASSAGE = re.compile(r'<passage id="([\w-]+)"[^>]*>\n(.*?)\n</passage>', re.DOTALL)
+TEXT = re.compile(r"<text>\n(.*?)\n</text>", re.DOTALL)
 # For prose in another language than its sources', or with none.
 VOCABULARY = {
     "en": "the and that with idea model method result cause effect change measure example reason system value rule "
@@ -40,6 +42,11 @@ class Request:
         self.size = int(size or 0)
         self.random = random.Random(self.text)
         self.passages = dict(PASSAGE.findall(self.text))
+        self.shown = "".join(TEXT.findall(self.text)[:1])
+        if not self.passages:  # a review sees only the chapter's prose, and cites as that does
+            for claim in claims_in(self.shown):
+                for label in claim.labels[:1]:
+                    self.passages[label] = f"{self.passages.get(label, '')} {claim.text}".strip()
         self.is_unspaced = self.language[:2] in ("zh", "ja")
         self.words = round(self.size / 1.6) if self.is_unspaced else self.size
 

@@ -3,6 +3,8 @@
 import re
 
 from benchmarks.scripted_model.reading import Request
+from tutorgraph.blocks.quiz import keeps_order, shuffled_order
+from tutorgraph.state.claims import Claim, claims_in
 from tutorgraph.text.sentences import sentences
 
 PROGRAM = '''def grow(start, rate, periods):
@@ -73,6 +75,31 @@ def write_flash_cards(request: Request) -> dict:
     return {"cards": [{"front": request.made_up(7, "?"), "back": fact} for fact in request.facts(request.size)]}
 
 
+def write_summary(request: Request) -> str:
+    return "\n".join(f"- {fact}" for fact in request.facts(max(3, request.words // 25)))
+
+
+def write_key_terms(request: Request) -> dict:
+    named = re.split(", ", request.field("Begin with these", "先写这些"))
+    terms = [*filter(None, named), *(f"{request.phrase(2)} {number}" for number in range(request.size))]
+    return {
+        "terms": [
+            {"term": term, "definition": fact} for term, fact in zip(terms, request.facts(request.size), strict=False)
+        ]
+    }
+
+
+def answer_quiz(request: Request) -> dict:
+    """It cannot reason, but it knows that write_quiz puts the right option first."""
+    questions = re.findall(r"^(\d+)\. (.*)((?:\n   [A-F]\) .*)+)", request.instructions, re.M)
+    places = []
+    for _, question, listed in questions:
+        options = re.findall(r"\n   [A-F]\) (.*)", listed)
+        stays = keeps_order(options)
+        places.append(0 if stays else shuffled_order(question, len(options)).index(0))
+    return {"answers": [f"{number} {'ABCDEF'[place]}" for number, place in enumerate(places, 1)]}
+
+
 def write_timeline(request: Request) -> dict:
     return {"events": [{"date": str(number), "text": fact} for number, fact in enumerate(request.facts(5), 1)]}
 
@@ -121,20 +148,33 @@ def write_code(request: Request) -> dict:
     return {"language": "python", "code": PROGRAM, "explanation": f"{request.made_up(22)} {request.made_up(22)}"}
 
 
+def cited_claims(request: Request) -> dict[int, Claim]:
+    listed = re.findall(r"^(\d+)\. ((?:\[[\w-]+\])+) (.*)", request.instructions, re.M)
+    claims = {int(number): Claim(f"{text}{marks}") for number, marks, text in listed}
+    pieces = re.split(r"(?:^|(?<=\s|[。！？”」）\]]))\{(\d+)\} ", request.shown)[1:] if not listed else []
+    claims |= {
+        int(n): next(iter(claims_in(text)), Claim("")) for n, text in zip(pieces[::2], pieces[1::2], strict=True)
+    }
+    return {number: claims.get(number, Claim("")) for number in numbers_after(request, "These cite", "这些带有引用")}
+
+
+def numbers_after(request: Request, *names: str) -> list[int]:
+    return list(map(int, re.findall(r"\d+", request.field(*names))))
+
+
 def check_claims(request: Request) -> dict:
-    """It cannot reason, so it passes what stands in the passage, or is in another language than the passage."""
-    verdicts = []
-    for number, doubt, marks, claim in re.findall(
-        r"^(\d+)\. (\(\?\) )?((?:\[[\w-]+\])+) (.*)", request.instructions, re.M
-    ):
-        cited = " ".join(request.passages.get(label, "") for label in re.findall(r"[\w-]+", marks))
-        squeezed = "".join(cited.split())
-        if "".join(claim.split())[-25:] in squeezed and not doubt:
+    """It cannot reason, so it passes what stands in the passage or is in another language, and all that is uncited."""
+    verdicts, doubted = [], numbers_after(request, 'After a "yes"', "这些若判为")
+    for number, claim in cited_claims(request).items():
+        cited = " ".join(request.passages.get(label, "") for label in claim.labels)
+        said = "".join(claim.text.split())
+        holding = [one for one in sentences(cited) if said.endswith("".join(one.split())[-60:])]
+        if number not in doubted:
             verdicts.append(f"{number} yes")
-        elif not request.quotable or "".join(claim.split())[-60:] in squeezed:
-            verdicts.append(f"{number} yes: {' '.join(cited.split()[:5])[:40]}")
+        elif holding or not request.quotable:
+            verdicts.append(f"{number} yes: {' '.join([*holding, cited][0].split()[:6])[:40]}")
         else:
-            verdicts.append(f"{number} no: the passage does not say so" if doubt else f"{number} yes")
+            verdicts.append(f"{number} no: the passage does not say so")
     return {"verdicts": verdicts}
 
 

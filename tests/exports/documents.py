@@ -4,9 +4,9 @@ import io
 
 from PIL import Image as Pillow
 
+from tutorgraph.blocks.registry import block_markdown
 from tutorgraph.home import assets_folder
 from tutorgraph.render.overview import overview_chapter
-from tutorgraph.render.still import still_markdown
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Book, Chapter, Citation, Report, TopicBlock
 from tutorgraph.state.passages import Image, Passage, Source
@@ -58,7 +58,7 @@ DATA = {
 
 def block(kind, markdown="", **fields):
     made = Block(**{"id": kind, "type": kind, "status": "ready", "markdown": markdown, **fields})
-    made.markdown = still_markdown(made, "en")
+    made.markdown = block_markdown(made, "en")
     return made
 
 

@@ -5,11 +5,12 @@ from pathlib import Path
 import pytest
 
 from tests.models.mock import PROSE, Answer
+from tutorgraph.blocks.flash_cards import Cards
 from tutorgraph.errors import BadReply
 from tutorgraph.models.refusals import is_refusal
 from tutorgraph.models.replies import read_reply
 from tutorgraph.models.schema import schema_of
-from tutorgraph.state.blocks import PAYLOADS, Cards
+from tutorgraph.state.blocks import PAYLOADS
 from tutorgraph.state.record import Record
 from tutorgraph.state.spine import ConceptGraph, Spine
 from tutorgraph.text.sentences import sentences

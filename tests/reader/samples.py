@@ -1,7 +1,7 @@
 """Small documents that use everything the reader can show."""
 
+from tutorgraph.blocks.registry import block_markdown
 from tutorgraph.render.overview import overview_chapter
-from tutorgraph.render.still import still_markdown
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Audit, Book, Chapter, Citation, Report, TopicBlock
 from tutorgraph.state.passages import Passage, Source
@@ -128,7 +128,7 @@ DATA = {
         "tasks": [{"question": "When do the swings last for ever?", "hint": "Try an end.", "answer": "Undamped."}],
     },
     "code": {
-        "code": 'from math import pi, sqrt\n\ndef period(m, k):  # seconds\n    return 2 * pi * sqrt(m / k)\n\nprint(f"{period(1, 4):.2f}")',  # noqa: E501
+        "code": 'from math import pi, sqrt\n\ndef period(m, k):  # seconds\n    return 2 * pi * sqrt(m / k)\n\nprint(f"{period(1, 4):.2f}")',
         "explanation": "The period, for one kilogram on a soft spring.",
         "ran": True,
         "output": "3.14\n",
@@ -140,7 +140,7 @@ def block(name, markdown="", **fields):
     """A section if given Markdown, else the sample block of that name."""
     kind = "section" if markdown else "figure" if "kind" in DATA[name] else name
     made = Block(**{"id": name, "type": kind, "status": "ready", "markdown": markdown, "data": DATA.get(name)} | fields)
-    return made.model_copy(update={"markdown": still_markdown(made, "en")})
+    return made.model_copy(update={"markdown": block_markdown(made, "en")})
 
 
 def citation(name, quote, claim="", verdict="supported", passage="p1", source="notes/springs.pdf", page=4):

@@ -4,13 +4,14 @@ import random
 from xml.etree import ElementTree
 
 import pytest
+from tutorgraph.render.figures import concept_map_svg, figure_svg, plot_svg
 
 from benchmarks.reader import generated_book
 from tests.reader.samples import DATA, links
+from tutorgraph.blocks.figure import Figure
 from tutorgraph.render import svg
 from tutorgraph.render.expressions import check_plot, evaluate, parse
-from tutorgraph.render.figures import concept_map_svg, figure_svg, plot_svg
-from tutorgraph.state.blocks import Figure, Plot
+from tutorgraph.state.drawings import Plot
 
 AWKWARD = [
     'a "b" <c> & d',

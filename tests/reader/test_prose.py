@@ -5,15 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 from bs4 import BeautifulSoup
+from tutorgraph.render.still import answers_markdown
 
 from tests.reader.samples import DATA, block, chinese_book, english_book, report
+from tutorgraph.blocks.registry import block_markdown
 from tutorgraph.render.formulas import broken_formulas, check_formula
 from tutorgraph.render.labels import FOLDER, label
 from tutorgraph.render.notices import notices
 from tutorgraph.render.overview import overview_chapter
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.prose import ProseRenderer
-from tutorgraph.render.still import answers_markdown, still_markdown
 from tutorgraph.text.markdown import leaves, parser
 
 
@@ -114,7 +115,7 @@ def test_labels_follow_the_language_or_fall_back_to_english():
 def test_a_still_quiz_can_keep_its_answers_apart():
     quiz = block("quiz")
     assert "**Answer: B**" in quiz.markdown and "[^c2]" in quiz.markdown
-    assert "Answer" not in still_markdown(quiz, "en", answers=False)
+    assert "Answer" not in block_markdown(quiz, "en", answers=False)
     assert answers_markdown(quiz, "en").startswith("1. **Answer: B**")
 
 

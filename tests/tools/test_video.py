@@ -2,9 +2,9 @@ from importlib.util import find_spec
 
 import pytest
 
+from tutorgraph.blocks.animation import Animation
 from tutorgraph.errors import ServiceError
 from tutorgraph.home import assets_folder
-from tutorgraph.state.blocks import Animation
 from tutorgraph.tools import video
 from tutorgraph.tools.jail import jail_problem
 

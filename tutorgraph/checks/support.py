@@ -1,4 +1,4 @@
-"""Whether a passage bears a claim out, judged by its words alone, and which of its sentences do."""
+"""Whether a passage bears a claim out, judged by its words alone."""
 
 import re
 import unicodedata
@@ -7,8 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from tutorgraph.checks.lexicon import FILLER, OPPOSITES, root
-from tutorgraph.state.passages import Passage
-from tutorgraph.text.measures import CJK_CHARACTER, count_words
+from tutorgraph.text.measures import CJK_CHARACTER
 from tutorgraph.text.numbers import Number, numbers
 from tutorgraph.text.sentences import sentence_spans
 from tutorgraph.text.terms import terms
@@ -16,10 +15,6 @@ from tutorgraph.text.terms import terms
 # Fitted to the labelled pairs that benchmarks/support.py scores.
 PAIR_WEIGHT, NAME_PENALTY, GAP_PENALTY, ENOUGH = 1.0, 0.3, 0.1, 0.625
 CLOSE = 0.7  # a sentence with this share of the claim's words is the one it restates, and is compared in detail
-LONGEST_QUOTE = 4
-SHORTEST_QUOTE = 2  # words; fewer would point to nothing
-SENTENCE_COST = 0.08  # the share of the claim that one more sentence must add to a quote
-
 MARKUP = re.compile(r"\s?\[(?:\^[\w-]+|(?:P\d+|CIT-[\w-]+|[,; ])+)\]|[*`]|^\s*(?:\d{1,2}[.)]|[-+>])\s+(?=\S)")
 NAME = re.compile(
     r"(?<![A-Za-z])(?<=[^.!?:\s\"“(|])\s*([A-Z][\w]+)|(?<=[a-z]) ([A-Z]\w+)"
@@ -108,6 +103,24 @@ def check_support(claim: str, passage: str) -> bool:
     return words + PAIR_WEIGHT * pairs - NAME_PENALTY * strangers - GAP_PENALTY * longest_gap(said, source) >= ENOUGH
 
 
+def shared_content(claim: str, passage: str) -> float:
+    said = wording(claim)
+    return sum(credit(term, wording(passage)) * (not term.isdigit() or term in passage) for term in said.content) / (
+        len(said.content) or 1
+    )
+
+
+def contradicts(claim: str, passage: str) -> bool:
+    """True when the claim restates a sentence nearly word for word, but turns it round or changes its number."""
+    said, source = wording(claim), wording(passage)
+    if not said.content or not source.sentences:
+        return False
+    closest = max(source.sentences, key=lambda s: (len(said.content & s.vocabulary), len(said.pairs & s.pairs)))
+    is_restated = len(said.pairs & closest.pairs) >= 0.6 * len(said.pairs) > 0
+    new_number = any(one.sure and not any(map(one.agrees_with, source.numbers)) for one in said.numbers)
+    return is_restated and (opposed(said, closest) or (new_number and bool(closest.numbers)))
+
+
 def is_copied(said: Wording, source: Wording) -> bool:
     """Whole sentences only: a part of one may have left its "not" or its "if" behind."""
     if not said.lower or not (said.text in source.text or said.lower in source.lower):
@@ -156,48 +169,3 @@ def opposed(said: Wording, sentence: Wording) -> bool:
         for pair in OPPOSITES
         for ours, theirs in (pair, pair[::-1])
     )
-
-
-def best_quote(claim: str, passage: str) -> str:
-    """The exact run of sentences that best bears the claim out; the whole passage if they share no word."""
-    said, source = wording(claim), wording(passage)
-    for sentence in source.sentences:
-        if sentence.lower == said.lower:
-            return sentence.text
-    wanted = said.content | said.pairs
-    shared = [wanted & (sentence.vocabulary | sentence.pairs) for sentence in source.sentences]
-    best, quote = 0.0, passage.strip()
-    for first in (place for place, found in enumerate(shared) if found):
-        covered: set[object] = set()
-        for last in range(first, min(first + max(LONGEST_QUOTE, len(said.spans)), len(shared))):
-            covered |= shared[last]
-            score = len(covered) / len(wanted) - SENTENCE_COST * (last - first) / len(said.spans)
-            if score > best:
-                best, quote = score, passage[source.spans[first][0] : source.spans[last][1]]
-    return quote
-
-
-def own_words(quote: str, passage: Passage, claim: str = "") -> str:
-    """The stretch of a quote that stands in the file as it is: the one nearest to the claim, or else the longest.
-
-    A quote with no such stretch, such as an equation that was turned into LaTeX, is kept whole.
-    """
-    start = passage.text.find(quote)
-    end = start + len(quote)
-    inside = [(left, right) for left, right in passage.non_verbatim if left < end and right > start]
-    if start < 0 or not inside:
-        return quote
-    edges = [start, *(edge for span in inside for edge in span), end]
-    pieces = (passage.text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True))
-    stretches = [found for piece in pieces if count_words(found := trimmed(piece)) >= SHORTEST_QUOTE]
-    wanted = wording(claim).content
-    return max(stretches, key=lambda one: (len(wanted and wanted & wording(one).vocabulary), len(one)), default=quote)
-
-
-def trimmed(piece: str) -> str:
-    """Without the punctuation that belonged to what was cut away, or the first few words of a next sentence."""
-    piece = piece.lstrip(" \n.,;:)]，。；：、）").rstrip(" \n,;([，；、（").removesuffix("\n```")
-    spans = sentence_spans(piece)
-    if len(spans) > 1 and piece[-1].isalnum() and count_words(piece[spans[-1][0] :]) < 5:
-        return piece[: spans[-2][1]]
-    return piece

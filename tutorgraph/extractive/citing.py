@@ -1,6 +1,5 @@
 """A block's citations. Each quotes its passage exactly."""
 
-from tutorgraph.checks.support import own_words
 from tutorgraph.extractive.paragraphs import plain
 from tutorgraph.state.document import Citation
 from tutorgraph.state.passages import Passage
@@ -15,7 +14,6 @@ class Citer:
         self.citations: dict[str, Citation] = {}
 
     def mark(self, passage: Passage, quote: str) -> str:
-        quote = own_words(quote, passage)
         name = f"{self.block_id}-{digest(passage.id, quote, length=8)}"
         self.citations[name] = Citation(
             id=name,

@@ -3,8 +3,8 @@
 from tutorgraph.extractive.citing import Citer, inert
 from tutorgraph.extractive.subtopics import asked_terms, best_sentence, heading_of, own_passages
 from tutorgraph.render.labels import label
-from tutorgraph.render.still import table
 from tutorgraph.state.passages import Passage
+from tutorgraph.text.markup import table
 
 
 def comparison_markdown(question: str, passages: list[Passage], citer: Citer, language: str) -> str:

@@ -2,6 +2,10 @@
 
 from collections.abc import Iterator
 
+from tutorgraph.blocks.code import Code
+from tutorgraph.blocks.flash_cards import Card, Cards
+from tutorgraph.blocks.quiz import Question, Quiz
+from tutorgraph.blocks.registry import block_markdown
 from tutorgraph.extractive.citing import Citer, inert
 from tutorgraph.extractive.clozes import cloze
 from tutorgraph.extractive.comparison import comparison_markdown
@@ -11,8 +15,7 @@ from tutorgraph.extractive.paragraphs import paragraphs_of
 from tutorgraph.extractive.questions import own_questions
 from tutorgraph.extractive.quoting import first_listing, section_markdown
 from tutorgraph.render.labels import label
-from tutorgraph.render.still import still_markdown as block_markdown
-from tutorgraph.state.blocks import Block, Card, Cards, Code, Question, Quiz
+from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Written
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph
@@ -32,7 +35,7 @@ def write_block(
     elif block.type in ("section", "text", "callout"):
         done.markdown = section_markdown(block, block.title or chapter.title, passages, citer, language)
     elif block.type in WRITERS and (data := WRITERS[block.type](block, passages, citer, language)):
-        done.data = data.dump()
+        done.data = data
         done.markdown = block_markdown(done, language)
     used = set(done.marks())
     citations = [citation for citation in citer.citations.values() if citation.id in used]

@@ -1,10 +1,10 @@
-"""plan the blocks -> allocate the evidence -> every block at once -> gather"""
+"""plan the blocks -> give each its passages -> every section at once -> the blocks that review them -> gather"""
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from tutorgraph.graphs.block import block_graph
-from tutorgraph.nodes.chapter import each_block, gather_blocks
+from tutorgraph.nodes.chapter import each_block, each_review, gather_blocks
 from tutorgraph.nodes.planning_blocks import allocate_evidence, follow_sources, plan_blocks, use_template
 from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.state.jobs import ChapterJob, ChapterResult, ChapterState
@@ -34,5 +34,5 @@ def chapter_graph(wiring: Wiring) -> Graph:
     branch(graph, "deal_passages", each_block, WRITE)
     branch(graph, "follow_sources", each_block, WRITE)
     graph.add_edge("block", "gather_blocks")
-    graph.add_edge("gather_blocks", END)
+    branch(graph, "gather_blocks", each_review, {"each block that reviews": "block", "all written": END})
     return graph

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from tutorgraph.blocks.registry import BLOCK_TYPES
 from tutorgraph.errors import BadReply
 from tutorgraph.extractive.chapters import plan_blocks as plan_from_sources
 from tutorgraph.models.call import Prompt
@@ -42,6 +43,9 @@ async def plan_blocks(state: ChapterState, session: Session) -> Update:
         "terms": ", ".join(node.label for node in setting.concepts.nodes if node.id in chapter.covers),
         "template": "; ".join(" ".join(str(part) for part in entry if part) for entry in template),
         "source_language": language_name(language or state.run.language),
+        "types": "\n".join(
+            f"- {name}: {offer}" for name in BLOCK_TYPES if (offer := session.prompts[f"write_{name}"].get("offer"))
+        ),
     }
 
     def read(plan: BlockPlan, _: Prompt) -> list[Block]:
@@ -53,7 +57,7 @@ async def plan_blocks(state: ChapterState, session: Session) -> Update:
         return blocks
 
     evidence = [heading_line(number, heading) for number, heading in headings.items()]
-    composer = session.composer("plan_blocks", values, 1200, evidence)
+    composer = session.composer("plan_blocks", values, 2500, evidence)
     fallback = f"'{chapter.title}' follows the {chapter.content_type} template, as its plan failed"
     # A plan holds up a whole chapter, so it is made one band ahead.
     order = (max(0, band(setting.rank, session.concurrency) - 1), -100_000, setting.rank)

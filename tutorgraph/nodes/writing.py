@@ -8,6 +8,7 @@ from langgraph.types import Send
 
 from tutorgraph.checks.audit import audit
 from tutorgraph.checks.repetition import remove_repetition
+from tutorgraph.render.layout import renumber_figures
 from tutorgraph.render.markdown import document_markdown
 from tutorgraph.render.notices import notices
 from tutorgraph.render.overview import overview_chapter
@@ -59,6 +60,7 @@ def nearby_concepts(graph: ConceptGraph, own: Chapter, near: Sequence[Chapter], 
 
 def chapter_jobs(state: ThreadState, document: Book | Report, wanted: Sequence[Chapter], node: str) -> list[Send]:
     chapters, run, sends = body(document), state.run, []
+    passages = {citation.id: citation.passage for citation in document.citations}
     for rank, chapter in enumerate(wanted):
         place = chapters.index(chapter)
         near = chapters[max(0, place - NEAR) : place + NEAR + 1]
@@ -66,12 +68,14 @@ def chapter_jobs(state: ThreadState, document: Book | Report, wanted: Sequence[C
         setting.neighbours = [other.title for other in near]
         job = ChapterJob(run=run, setting=setting, chapter=chapter, labels=state.labels.get(chapter.id, {}))
         if isinstance(document, Book) and isinstance(run, BookRun):
-            setting.depth, setting.about = run.depth, run.about
+            setting.depth, setting.about, setting.number = run.depth, run.about, place + 1
             setting.concepts = nearby_concepts(document.concept_graph, chapter, near, bool(document.model))
             job.planner, job.pool = run.planner if document.model else "sources", state.pools.get(chapter.id, [])
         elif isinstance(document, Report):
             setting.mode = document.mode
         job.reworks = {block.id: state.reworks[block.id] for block in chapter.blocks if block.id in state.reworks}
+        marks = (mark for block in chapter.blocks if block.status == "ready" for mark in block.marks())
+        job.cited = {mark: passages[mark] for mark in marks if mark in passages}
         # A change appears all at once, so that readers never lose a chapter that they had.
         job.out_dir = None if state.task else state.out_dir
         sends.append(Send(node, job.dump()))
@@ -123,6 +127,7 @@ def finish(state: ThreadState, session: Session) -> Update:
     )
     owed = {name: rework.dump() for name, rework in state.reworks.items() if name in unrevised and rework.instruction}
     update: Update = {"work": None, "chapters_written": replace_with([]), "reworks": owed, "pools": {}}
+    renumber_figures(document)
     finalize_citations(document, session.library)
     if any(block.origin == "model" and block.id in fresh for block in document.blocks()):
         document.model = model_label(session)

@@ -10,6 +10,7 @@ from tutorgraph.models.call import Prompt
 from tutorgraph.prompts.loader import Parts, fill
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.measures import CHARACTERS_PER_WORD, UNSPACED, count_tokens
+from tutorgraph.text.prose import replace_in_prose
 
 MARGIN_TOKENS = 150  # the chat template, and the reason given when asking again
 REPLY_SHARE = 0.6  # of the room that is left, when the evidence and the reply cannot both have all they want
@@ -19,7 +20,7 @@ LANGUAGE_NAMES = {
     **{"de": "German", "fr": "French", "es": "Spanish", "it": "Italian", "pt": "Portuguese", "ru": "Russian"},
 }
 # What a source could use to pose as the end of its passage, as a task, or as a citation.
-OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:passage|task)\b)", re.IGNORECASE)
+OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:passage|task|text)\b)", re.IGNORECASE)
 OUR_MARKS = re.compile(r"[\[【]\^?((?:P|CIT-\d+-)\d+)[\]】]")
 
 
@@ -34,8 +35,12 @@ def language_name(code: str) -> str:
     return LANGUAGE_NAMES.get(code) or LANGUAGE_NAMES.get(code.split("-")[0]) or f"the language whose code is '{code}'"
 
 
+def without_our_tags(text: str) -> str:
+    return OUR_TAGS.sub("&lt;", text)
+
+
 def as_material(text: str) -> str:
-    return OUR_MARKS.sub(r"(\1)", OUR_TAGS.sub("&lt;", text))
+    return replace_in_prose(without_our_tags(text), OUR_MARKS, r"(\1)")
 
 
 def passage_piece(label: str, passage: Passage) -> Piece:

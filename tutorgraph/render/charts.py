@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from tutorgraph.render import svg
 from tutorgraph.render.expressions import Tree, parse, sample
-from tutorgraph.state.blocks import Chart, Plot
+from tutorgraph.state.drawings import Chart, Plot
 
 SMALL = 12
 RIGHT_MARGIN = 18

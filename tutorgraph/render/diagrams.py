@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from tutorgraph.render import svg
-from tutorgraph.state.blocks import Link
+from tutorgraph.state.drawings import Link
 
 GRAPHVIZ = threading.Lock()  # the library keeps global state
 MARGIN, INDENT = 6, 28

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from tutorgraph.state.blocks import Plot
+from tutorgraph.state.drawings import Plot
 
 Tree = float | str | list[Any]  # a number, a variable, or [operation, *operands]
 MAX_LENGTH = 300

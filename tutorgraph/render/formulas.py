@@ -48,8 +48,6 @@ def broken_formulas(markdown: str) -> list[tuple[str, str]]:
     """Each formula that a page could not show, with KaTeX's complaint."""
     if "$" not in markdown and "\\" not in markdown:
         return []
-    if "$" not in markdown and "\\" not in markdown:
-        return []
     made = typeset_all(formulas_in(parser().parse(markdown)))
     return list({request[0]: one.complaint for request, one in made.items() if one.complaint}.items())
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import yaml
 
+from tutorgraph.text.markup import strong
+
 FOLDER = Path(__file__).parent / "labels"
 
 
@@ -22,3 +24,7 @@ def labels(language: str) -> dict[str, str]:
             if path.name.split(".")[0] == code:
                 found |= yaml.load(path.read_text(encoding="utf-8"), yaml.BaseLoader) or {}
     return found
+
+
+def lead_in(language: str, key: str, **values: object) -> str:
+    return strong(label(language, key, **values)) + label(language, "colon")

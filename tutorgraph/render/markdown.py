@@ -7,8 +7,8 @@ from tutorgraph.render.exports.entries import entry
 from tutorgraph.render.exports.gfm import MARK, escape, link, quoted, rewrite, rewrite_line
 from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
 from tutorgraph.render.exports.pictures import Picture
-from tutorgraph.render.still import paragraphs
 from tutorgraph.state.document import Book, Report
+from tutorgraph.text.markup import paragraphs
 
 FIGURES = "figures"
 MARKS = re.compile(f"(?:{MARK}[\\w-]+{MARK})+")

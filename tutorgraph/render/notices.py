@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tutorgraph.checks.audit import audit as audited
 from tutorgraph.render.labels import label
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.coverage import left_out
@@ -9,6 +10,7 @@ from tutorgraph.state.document import Book, Report
 
 MAX_UNUSED_NAMED = 20
 MAX_OMISSIONS_NAMED = 200
+STANDINGS = ("quoted", "supported", "explanation", "background", "doubtful", "unchecked")
 
 
 def notices(document: Book | Report) -> list[str]:
@@ -49,15 +51,30 @@ def shortcomings(document: Book | Report) -> list[str]:
 
 def audit(document: Book | Report) -> list[str]:
     language, counts = document.language, document.audit
-    if document.status == "running" or not (counts.claims or document.sources):
+    if document.status == "running" or not (counts.claims or counts.shares or document.sources):
         return []
     explained = {entry.source for entry in document.coverage if entry.reason}
     others = [source for source in counts.unused_sources if source not in explained]
     unused = others[:MAX_UNUSED_NAMED]
     if more := len(others) - len(unused):
         unused.append(label(language, "and_more", count=more))
-    summary = label(language, "notice_audit", **counts.dump(), uncited=round(100 * counts.uncited_share))
-    return [summary, *naming(language, "notice_unused", unused)]
+    return [*account(document), *naming(language, "notice_unused", unused)]
+
+
+def account(document: Book | Report) -> list[str]:
+    """Say in one sentence how all of a model's text stands. The sources' own words need no such account."""
+    language = document.language
+    shares = document.audit.shares or audited(document).shares  # format 1 did not record them
+    if document.model is None or not shares:
+        return []
+    parts = [
+        label(
+            language, f"share_{name}", share="<1" if 0 < share < 0.005 else min(round(100 * share), 99 + (share == 1))
+        )
+        for name in STANDINGS
+        if (share := shares.get(name, 0)) or name not in ("unchecked", "quoted")
+    ]
+    return [label(language, "notice_account", parts=label(language, "separator").join(parts[:-1]), last=parts[-1])]
 
 
 def omissions(document: Book | Report) -> list[str]:
@@ -73,7 +90,7 @@ def omissions(document: Book | Report) -> list[str]:
 
 
 def gap_name(block: Block, language: str) -> str:
-    kind, subject = label(language, f"type_{block.type}"), (block.title or block.focus).strip().rstrip(".。")
+    kind, subject = block.kind.title_in(language), (block.title or block.focus).strip().rstrip(".。")
     return kind + label(language, "colon") + subject if subject and subject != kind else kind
 
 

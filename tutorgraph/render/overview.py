@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from tutorgraph.render.labels import label
-from tutorgraph.render.still import bullets, lead_in, numbered, one_line, paragraphs, strong
-from tutorgraph.state.blocks import Block, BlockType
+from tutorgraph.render.labels import label, lead_in
+from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Book, Chapter
 from tutorgraph.state.spine import Concept
+from tutorgraph.text.markup import bullets, numbered, one_line, paragraphs, strong
 
 OVERVIEW = "overview"
 
@@ -26,7 +26,7 @@ def overview_chapter(book: Book) -> Chapter:
     return Chapter(id=OVERVIEW, title=label(language, "overview"), content_type="overview", blocks=blocks)
 
 
-def generated(kind: BlockType, role: str, title: str, markdown: str) -> Block:
+def generated(kind: str, role: str, title: str, markdown: str) -> Block:
     return Block(
         id=f"{OVERVIEW}-{role}",
         type=kind,

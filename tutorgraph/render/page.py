@@ -5,18 +5,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from markdown_it.token import Token
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from tutorgraph.render.labels import label
+from tutorgraph.render.layout import FLAG
 from tutorgraph.render.plain import plain_text, text_of
 from tutorgraph.render.prose import ProseRenderer, Tokens
 from tutorgraph.render.references import Reference, References
-from tutorgraph.render.still import one_line
 from tutorgraph.state.document import Citation
 from tutorgraph.state.passages import Image, Source
 from tutorgraph.text.identifiers import slug
+from tutorgraph.text.markup import one_line
 
 MARK = Markup('<sup class="mark"><a class="cite {}" href="#ref_{}" data-citation="{}" aria-label="{}">{}</a></sup>')
+FLAGGED = Markup('<sup class="flag {}" role="img" tabindex="0" title="{}" aria-label="{}">{}</sup>')
 PICTURE = Markup('<figure class="picture"><img src="{}" alt="{}" loading="lazy">{}</figure>')
 
 
@@ -40,7 +42,6 @@ class Page(ProseRenderer):
         self.parts = [Subheading("", "", 1)]
         self.anchors: Counter[str] = Counter()
         self.waiting: list[tuple[str, Image]] = []
-        self.figures = 0
 
     def anchor(self, name: str) -> str:
         """Never holds an underscore, which the templates' own ids all do."""
@@ -54,10 +55,6 @@ class Page(ProseRenderer):
         if title:
             self.parts.append(Subheading(anchor, plain_text(title), level))
         return anchor
-
-    def next_figure(self) -> int:
-        self.figures += 1
-        return self.figures
 
     def renderInline(self, tokens: Tokens, *rest: Any) -> str:
         self.parts[-1].text.append(text_of(tokens))
@@ -92,8 +89,12 @@ class Page(ProseRenderer):
         return Markup("<figcaption>{}</figcaption>").format(self.quiet.line(text)) if text else Markup()
 
     def citation(self, tokens: Tokens, index: int, *_: Any) -> str:
-        if not (citation := self.references.citations.get(tokens[index].content)):
-            return ""
+        mark = tokens[index].content
+        if mark in (f"{FLAG}background", f"{FLAG}unchecked"):
+            meaning = label(self.language, mark.replace("-", "_"))
+            return str(FLAGGED.format(mark, meaning, meaning, "†" if mark.endswith("background") else "?"))
+        if not (citation := self.references.citations.get(mark)):
+            return str(escape(f"[^{mark}]"))  # it only looks like one, as a class of characters does
         described = self.references.describe(citation)
         reference = self.cited.setdefault(described.number, described)
         reference.citations.append(citation)

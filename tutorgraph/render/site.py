@@ -10,20 +10,21 @@ from typing import Any
 import jinja2
 
 from tutorgraph.home import assets_folder
-from tutorgraph.render import notices, still, views
+from tutorgraph.render import notices, views
 from tutorgraph.render.concept_map import concept_map_svg
 from tutorgraph.render.formulas import KATEX
+from tutorgraph.render.glossary import glossary
 from tutorgraph.render.labels import label, labels
+from tutorgraph.render.layout import laid_out, on_a_page
 from tutorgraph.render.markdown import FIGURES
 from tutorgraph.render.overview import OVERVIEW, body, overview_chapter
 from tutorgraph.render.page import Page
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.prose import WEB_ADDRESS
 from tutorgraph.render.references import References
-from tutorgraph.state.blocks import PROSE
 from tutorgraph.state.document import Book, Chapter, Report
 from tutorgraph.state.passages import Image
-from tutorgraph.text.identifiers import digest
+from tutorgraph.text.identifiers import digest, slug
 from tutorgraph.text.markdown import CITATION_MARK
 
 HERE = Path(__file__).parent
@@ -57,7 +58,8 @@ class Site:
         self.document = document
         self.references = References(document)
         report = [Entry("report", "index", "report", document.title)]
-        self.entries = book_entries(document) if isinstance(document, Book) else report
+        self.glossary = glossary(document, on_a_page) if isinstance(document, Book) else []
+        self.entries = book_entries(document, bool(self.glossary)) if isinstance(document, Book) else report
         self.assets: set[str] = set()
         self.pictures = self.place_pictures()
 
@@ -65,7 +67,7 @@ class Site:
         """Everything, or only what the `changed` chapters alter and what is not `present` yet. Pages come last."""
         texts = {"reader/book.js": f"const BOOK = {json.dumps(self.summary(), ensure_ascii=False)};\n"}
         for position, entry in reversed(list(enumerate(self.entries))):
-            if changed is None or not position or entry.id in changed or entry.href not in present:
+            if changed is None or not position or entry.id in (*changed, "glossary") or entry.href not in present:
                 page = Page(self.references, self.pictures)
                 html = self.render(page, position)
                 found = json.dumps([position, page.search_entries()], ensure_ascii=False)
@@ -84,6 +86,7 @@ class Site:
             "entry": entry,
             "before": self.entries[position - 1] if position else None,
             "after": next(iter(self.entries[position + 1 :]), None),
+            "laid_out": partial(laid_out, language=document.language, marker=on_a_page),
             "t": partial(label, document.language),
             "direction": "rtl" if document.language[:2] in RIGHT_TO_LEFT else "ltr",
         }
@@ -111,7 +114,7 @@ class Site:
         """Each picture goes with the first citation of its passage in the prose."""
         pictures: dict[str, list[tuple[str, Image]]] = {}
         marks = (
-            mark for one in self.document.blocks() if one.type in PROSE for mark in CITATION_MARK.findall(one.markdown)
+            mark for one in self.document.blocks() if one.kind.is_prose for mark in CITATION_MARK.findall(one.markdown)
         )
         for citation in filter(None, map(self.references.citations.get, marks)):
             passage = self.document.passages.get(citation.passage)
@@ -126,13 +129,12 @@ class Site:
         return views.both_widths(partial(concept_map_svg, self.document, hrefs))
 
 
-def book_entries(book: Book) -> list[Entry]:
+def book_entries(book: Book, has_glossary: bool) -> list[Entry]:
     overview = next((one for one in book.chapters if one.id == OVERVIEW), None) or overview_chapter(book)
     entries = [Entry(OVERVIEW, "index", "overview", overview.title, chapter=overview)]
     for number, chapter in enumerate(body(book), 1):
         entries.append(Entry(chapter.id or str(number), f"chapter-{number}", "chapter", chapter.title, number, chapter))
-    concepts = {concept.id for concept in book.concept_graph.nodes}
-    if any(concepts.intersection(chapter.covers) for chapter in body(book)):
+    if has_glossary:
         entries.append(Entry("glossary", "glossary", "glossary", label(book.language, "glossary")))
     return entries
 
@@ -140,15 +142,15 @@ def book_entries(book: Book) -> list[Entry]:
 @cache
 def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(HERE / "templates"),
+        loader=jinja2.FileSystemLoader([HERE / "templates", HERE.parent / "blocks"]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"views": views, "notices": notices, "still": still, "digest": digest}
-    environment.filters["plain"] = plain_text
+    environment.globals |= {"views": views, "notices": notices, "digest": digest}
+    environment.filters |= {"plain": plain_text, "slug": slug}
     environment.tests["web_address"] = WEB_ADDRESS.match
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     return environment

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 
-from tutorgraph.checks.claims import MARK
 from tutorgraph.render.labels import label
 from tutorgraph.state.blocks import Block
-from tutorgraph.state.jobs import BlockJob, Fault
+from tutorgraph.state.claims import MARK
+from tutorgraph.state.content import Fault
+from tutorgraph.state.jobs import BlockJob
 from tutorgraph.state.topics import SECTION_WORDS
 
 PROMPTS = {"introduction_of_report": "write_introduction", "conclusion": "write_conclusion"}

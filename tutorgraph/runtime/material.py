@@ -1,32 +1,42 @@
-"""What every call about one block is shown."""
+"""What every call about one block is shown: the work, the passages, and the prose that the block follows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from tutorgraph.prompts.composing import Piece, passage_piece
+from tutorgraph.prompts.composing import Piece, passage_piece, without_our_tags
 from tutorgraph.runtime.session import Session
+from tutorgraph.state.claims import claim_spans
 from tutorgraph.state.jobs import BlockState
 from tutorgraph.state.passages import Passage
+from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.prose import replace_in_prose
 
 URGENT = (-1,)  # checks are short and finish a block, and the provider still has their opening cached
 
 
-@dataclass
+@dataclass(frozen=True)
 class Material:
     passages: dict[str, Passage]  # by the label that the model sees, best first
     values: dict[str, Any]
+    shows_passages: bool = True  # a block that reviews a chapter sees its prose instead, and cites as that does
 
-    def pieces(self, first: list[str] | None = None) -> list[Piece]:
-        return [passage_piece(label, self.passages[label]) for label in self.ordered(first or [])]
+    def all_pieces(self, first: list[str] | None = None) -> list[Piece]:
+        labels = dict.fromkeys([*(first or []), *self.passages])
+        return [passage_piece(label, self.passages[label]) for label in labels if label in self.passages]
 
-    def ordered(self, first: list[str]) -> list[str]:
-        return [label for label in dict.fromkeys([*first, *self.passages]) if label in self.passages]
+    def pieces(self) -> list[Piece]:
+        return self.all_pieces() if self.shows_passages else []
 
     def only(self, ids: list[str]) -> "Material":
-        return Material({label: item for label, item in self.passages.items() if item.id in ids}, self.values)
+        return replace(self, passages={label: item for label, item in self.passages.items() if item.id in ids})
 
     def cited(self, labels: list[str]) -> list[Passage]:
         return [self.passages[label] for label in labels if label in self.passages]
+
+    @property
+    def texts(self) -> list[str]:
+        return [passage.text for passage in self.passages.values()]
 
 
 async def material_for(state: BlockState, session: Session) -> Material:
@@ -34,6 +44,7 @@ async def material_for(state: BlockState, session: Session) -> Material:
     found = await session.passages(state.block.evidence)
     numbered = enumerate(state.block.evidence, 1)
     passages = {state.labels.get(key, f"P{number}"): found[key] for number, key in numbered if key in found}
+    prose = remarked(state.prose, {passage.id: f"[{label}]" for label, passage in passages.items()}, "")
     setting, plan = state.setting, state.plan
     values = {
         "title": setting.title,
@@ -46,8 +57,29 @@ async def material_for(state: BlockState, session: Session) -> Material:
         "notation": setting.concepts.notation,
         "no_sources": "" if passages else session.phrase("no_sources"),
         "mark": f"[{next(iter(passages))}]" if passages else " ",
+        # Numbered as the section's judge saw it, so that the two prompts open alike.
+        "text": prose and (as_text(prose) if state.block.reviews else numbered_text(prose)),
     }
-    return Material(passages, values)
+    return Material(passages, values, shows_passages=not (state.block.reviews and prose))
+
+
+def remarked(markdown: str, marks: Mapping[str, str], otherwise: str | None = None) -> str:
+    """Return the text with each [^id] replaced. One that `marks` lacks stays, unless `otherwise` is given."""
+    return replace_in_prose(
+        markdown, CITATION_MARK, lambda mark: marks.get(mark[1], mark[0] if otherwise is None else otherwise)
+    )
+
+
+def numbered_text(markdown: str) -> str:
+    pieces, done = [], 0
+    for number, (start, _, _) in enumerate(claim_spans(markdown), 1):
+        pieces += [markdown[done:start], f"{{{number}}} "]
+        done = start
+    return as_text("".join([*pieces, markdown[done:]]))
+
+
+def as_text(markdown: str) -> str:
+    return f"<text>\n{without_our_tags(markdown)}\n</text>"
 
 
 def band(rank: int, concurrency: int) -> int:
@@ -55,7 +87,8 @@ def band(rank: int, concurrency: int) -> int:
 
 
 def priority(state: BlockState, session: Session) -> tuple[int, ...]:
-    """The first chapter, then bands of chapters in order. Within a band long calls start first, so that short ones
-    fill the last slots."""
+    """The first chapter, then bands of chapters in order. Within a band sections start first, the longest of them
+    first, since other blocks wait for them."""
     rank, block = state.setting.rank, state.block
-    return band(rank, session.concurrency), -(block.words or block.count * 70 or 120), rank
+    size = block.words or (block.count or 1) * block.kind.tokens
+    return band(rank, session.concurrency), -size - 10_000 * (block.type == "section"), rank

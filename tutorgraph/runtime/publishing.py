@@ -13,6 +13,7 @@ from filelock import FileLock
 from tutorgraph.errors import InputError
 from tutorgraph.home import home
 from tutorgraph.render.folder import MANIFEST
+from tutorgraph.render.glossary import glossary_entries
 from tutorgraph.render.publish import check_folder, publish
 from tutorgraph.retrieval.library import Library
 from tutorgraph.runtime.environment import is_url
@@ -69,6 +70,9 @@ def finalize_citations(document: Book | Report, library: Library) -> None:
     for citation in document.citations:
         citation.source, citation.page = passages[citation.passage].source, passages[citation.passage].page
         citation.time = passages[citation.passage].time
+    document.flags = [flag for block in document.blocks() for flag in block.flags]
+    if isinstance(document, Book):
+        document.glossary = glossary_entries(document)
     named = {source.source for source in document.sources}
     others = dict.fromkeys(citation.source for citation in document.citations if citation.source not in named)
     document.sources += map(library.describe, others)

@@ -1,166 +1,74 @@
-"""The ten kinds of block. Every text field is Markdown, with $formulas$ and [^citation-id] marks."""
+"""A block of a chapter. Its types are in blocks/."""
 
-from typing import Literal
+import builtins
+from collections.abc import Callable
+from typing import Any, Literal, Self
 
-from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema as SetByCode
+from pydantic import SerializeAsAny, ValidationInfo, field_validator
 
-from tutorgraph.state.bounds import Line, Phrase
-from tutorgraph.state.record import Json, Record, Text
+from tutorgraph.state.content import BLOCK_TYPES, Content
+from tutorgraph.state.record import Record
 from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.prose import find_in_prose
 
-BlockType = Literal[
-    "section", "text", "callout", "quiz", "flash_cards", "figure", "interactive", "animation", "code", "timeline"
-]
-PROSE = ("section", "text", "callout")
 # The roles of a report's blocks that draw on its other sections.
 FRAMING = ("introduction_of_report", "conclusion", "comparison_table")
 
 
+class Flag(Record):
+    """A sentence that no citation vouches for, and that readers should know about."""
+
+    block: str
+    sentence: str
+    kind: Literal["background", "wrong", "unchecked"]
+    reason: str = ""
+
+
 class Block(Record):
     id: str = ""
-    type: BlockType
+    type: str
     status: Literal["pending", "ready", "failed"] = "pending"
     title: str = ""
-    markdown: str = ""  # the whole block, without its title; for a structured block, its still form
-    data: Json | None = None  # of the shape in PAYLOADS; None for prose
+    markdown: str = ""  # the whole block, without its title
+    data: SerializeAsAny[Content] | None = None  # of the class that `type` names; None for prose
     role: str = ""  # introduction, key_idea, mindmap, easy, ...
     focus: str = ""
+    name: str = ""  # what the prose calls it, such as "Figure 2.1"
     words: int = 0  # asked for, in prose
     count: int = 0  # asked for, of questions or cards
     evidence: list[str] = []  # ids of the passages that it is written from
     origin: Literal["model", "source", "user", "generated"] = "model"
+    checked: bool = False  # whether its uncited sentences were read too
+    flags: list[Flag] = []
     problem: str = ""  # why it failed
 
+    @field_validator("data", mode="before")
+    @classmethod
+    def typed_by_the_registry(cls, data: Any, info: ValidationInfo) -> Any:
+        if data is not None and info.data.get("type") not in BLOCK_TYPES:
+            raise ValueError(f"'{info.data.get('type')}' is not a type of block")
+        return BLOCK_TYPES[info.data["type"]].model_validate(data) if data else None
+
+    @property
+    def kind(self) -> builtins.type[Content]:
+        return BLOCK_TYPES[self.type]
+
+    @property
+    def reviews(self) -> bool:
+        """Whether it ranges over the sections before it."""
+        return self.kind.reviews or (self.type, self.role) == ("text", "summary")
+
+    def texts(self) -> list[str]:
+        return self.data.texts() if self.data else [self.markdown]
+
+    def map_texts(self, change: Callable[[str], str]) -> Self:
+        data = self.data and self.data.map_texts(lambda text, _: change(text))
+        return self.model_copy(update={"markdown": change(self.markdown), "data": data})
+
     def marks(self) -> list[str]:
-        """The ids of its citations, in order of first use."""
-        return list(dict.fromkeys(CITATION_MARK.findall(f"{self.markdown} {self.data}")))
+        """Return the ids of its citations, in order of first use."""
+        texts = [self.markdown] if self.markdown else self.texts()
+        return list(dict.fromkeys(mark[1] for text in texts for mark in find_in_prose(text, CITATION_MARK)))
 
-
-class Question(Record):
-    question: Line
-    options: list[Line] = Field(min_length=2, max_length=6)
-    answer: int  # an index into the options
-    explanation: Line
-    objective: int | None = None  # the chapter's objective that it tests, from 1
-
-
-class Quiz(Record):
-    questions: list[Question] = Field(min_length=1, max_length=12)
-
-
-class Card(Record):
-    front: Line
-    back: Line
-
-
-class Cards(Record):
-    cards: list[Card] = Field(min_length=1, max_length=24)
-
-
-class Event(Record):
-    date: Phrase
-    text: Line
-
-
-class Timeline(Record):
-    events: list[Event] = Field(min_length=2, max_length=16)
-
-
-class Link(Record):
-    """An arrow between two boxes, which are named by their labels."""
-
-    start: Phrase
-    end: Phrase
-    label: str = ""
-
-
-class Series(Record):
-    name: Phrase
-    values: list[float] = Field(max_length=40)
-
-
-class Chart(Record):
-    style: Literal["bar", "line"] = "bar"
-    x_label: str = ""
-    y_label: str = ""
-    x: list[str] = Field(min_length=2, max_length=40)
-    series: list[Series] = Field(min_length=1, max_length=6)
-    illustrative: SetByCode[bool] = True  # False only when the values stand in a cited passage
-
-
-class Figure(Record):
-    kind: Literal["diagram", "mindmap", "comparison", "chart"]
-    caption: Line
-    alt: Line
-    links: list[Link] = Field(default=[], max_length=40)  # diagram and mindmap
-    rows: list[list[str]] = Field(default=[], max_length=16)  # comparison; the first row is the header
-    chart: Chart | None = None
-
-
-class Step(Record):
-    text: Line
-    formula: str = ""  # LaTeX, without dollar signs
-    links: list[Link] = Field(default=[], max_length=12)  # arrows that this step adds to the diagram
-
-
-class Animation(Record):
-    caption: Line
-    steps: list[Step] = Field(min_length=2, max_length=10)
-    video: SetByCode[str | None] = None  # a file name in the assets folder
-
-
-class Slider(Record):
-    name: Phrase
-    label: Phrase
-    min: float
-    max: float
-    value: float
-
-
-class Curve(Record):
-    label: Phrase
-    expression: Phrase  # arithmetic on x and the sliders' names
-
-
-class Plot(Record):
-    x_label: str = "x"
-    y_label: str = "y"
-    x_min: float
-    x_max: float
-    sliders: list[Slider] = Field(min_length=1, max_length=4)
-    curves: list[Curve] = Field(min_length=1, max_length=4)
-
-
-class Task(Record):
-    question: Line
-    hint: str = ""
-    answer: Line
-
-
-class Interactive(Record):
-    """A plot with sliders, a guided exercise, or both."""
-
-    instructions: Line
-    plot: Plot | None = None
-    tasks: list[Task] = Field(default=[], max_length=6)
-
-
-class Code(Record):
-    language: str = "python"
-    code: Text
-    explanation: str = ""
-    ran: SetByCode[bool] = False
-    output: SetByCode[str] = ""  # what it really printed
-    not_run_because: SetByCode[str] = ""
-
-
-PAYLOADS: dict[str, type[Record]] = {
-    "quiz": Quiz,
-    "flash_cards": Cards,
-    "timeline": Timeline,
-    "figure": Figure,
-    "animation": Animation,
-    "interactive": Interactive,
-    "code": Code,
-}
+    def fail(self, problem: str) -> None:
+        self.status, self.problem, self.markdown, self.data, self.flags = "failed", problem, "", None, []

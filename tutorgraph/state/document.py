@@ -1,10 +1,11 @@
 """What book.json and report.json hold. A report's sections are its chapters, so one renderer serves both."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from tutorgraph.errors import InputError
-from tutorgraph.state.blocks import Block
+from tutorgraph.state.blocks import Block, Flag
 from tutorgraph.state.coverage import Coverage
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.state.record import Json, Record
@@ -43,6 +44,8 @@ class Audit(Record):
     unsupported: int = 0
     unchecked: int = 0
     uncited_share: float = 0  # of the words of prose
+    # Of all the words, by standing: supported, explanation, background, doubtful, unchecked or quoted.
+    shares: dict[str, float] = {}
     unused_sources: list[str] = []
 
 
@@ -58,6 +61,7 @@ class Document(Record):
     citations: list[Citation] = []  # exactly those that the blocks mark, in order of first use
     passages: dict[str, Passage] = {}  # exactly those that are cited
     sources: list[Source] = []  # all that could be drawn on; empty for a book written without sources
+    flags: list[Flag] = []  # those of its blocks
     audit: Audit = Audit()
     coverage: list[Coverage] = []  # in a book, of every heading of the sources; in a report, of those left out
 
@@ -65,11 +69,18 @@ class Document(Record):
         return (block for chapter in self.chapters for block in chapter.blocks)
 
 
+class GlossaryEntry(Record):
+    term: str
+    definition: str
+    block: str  # the id of the block that teaches it
+
+
 class Book(Document):
     """chapters[0] is the overview."""
 
     kind: Literal["book"] = "book"
     concept_graph: ConceptGraph = ConceptGraph()
+    glossary: list[GlossaryEntry] = []
 
 
 class TopicBlock(Record):
@@ -107,6 +118,16 @@ class Written(Record):
 
     block: Block
     citations: list[Citation] = []
+
+
+def block_names(blocks: Sequence[Block], chapter: int | None, language: str) -> dict[str, str]:
+    """Return names such as "Figure 2.1", by block. A gap keeps its number, since the prose may mention a later one."""
+    counts: Counter[str] = Counter()
+    names = {}
+    for block in (block for block in blocks if block.kind.numbered and block.origin != "generated"):
+        counts[block.type] += 1
+        names[block.id] = f"{block.kind.title_in(language)} {f'{chapter}.' if chapter else ''}{counts[block.type]}"
+    return names
 
 
 def load_document(stored: Json) -> Book | Report:

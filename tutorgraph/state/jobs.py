@@ -4,6 +4,7 @@ import operator
 from typing import Annotated, Literal
 
 from tutorgraph.state.blocks import Block
+from tutorgraph.state.content import Fault
 from tutorgraph.state.document import Chapter, Citation, Mode, Verdict, Written
 from tutorgraph.state.options import Run
 from tutorgraph.state.record import Json, Record
@@ -27,6 +28,7 @@ class Setting(Record):
     about: str = ""
     neighbours: list[str] = []  # the titles of the chapters around this one
     concepts: ConceptGraph = ConceptGraph()  # those of this chapter and the chapters near it
+    number: int | None = None  # of the chapter, in a book
     rank: int = 0  # the chapter's place among those being written
 
 
@@ -49,6 +51,7 @@ class ChapterJob(Record):
     planner: Literal["model", "template", "sources"] = "model"
     labels: dict[str, str] = {}  # passage id to the id that the model sees; P1, P2, ... by default
     reworks: dict[str, Rework] = {}
+    cited: dict[str, str] = {}  # the passage of each citation in its finished blocks
     out_dir: str | None = None  # where to put it as soon as it is finished
 
 
@@ -75,20 +78,16 @@ class BlockJob(Record):
     later: list[str] = []
     labels: dict[str, str] = {}
     rework: Rework = Rework()
+    prose: str = ""  # the finished text that it follows, in which each mark names a passage
+    followers: list[Block] = []  # to be written as soon as this section is
+    reworks: dict[str, Rework] = {}  # theirs
 
 
 class ClaimCheck(Record):
-    verdict: Verdict
+    verdict: Verdict | Literal["explanation", "background", "wrong"]  # the last three are for what cites nothing
     reason: str = ""
     quotes: dict[str, str] = {}  # by passage id
     doubtful: bool = False
-
-
-class Fault(Record):
-    message: str
-    where: str = ""  # some of the text at fault
-    # If it outlives the repair: the block is a gap; the user is warned; or the claim's own verdict tells.
-    outcome: Literal["gap", "warning", "verdict"] = "gap"
 
 
 class BlockResult(Record):

@@ -1,24 +1,19 @@
 """The blocks of a chapter: the templates, and the rules that a model's plan is held to."""
 
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
-from tutorgraph.state.blocks import PROSE, Block, BlockType
+from tutorgraph.state.blocks import Block
 from tutorgraph.state.bounds import MEDIUM, SHORT
+from tutorgraph.state.content import BLOCK_TYPES
 from tutorgraph.state.record import Record
 
 DEPTH_SCALE = {"brief": 0.5, "standard": 1.0, "deep": 1.6}
-MAX_BLOCKS = 12
-# The default, least and most of words or, for quizzes and cards, of items.
-SIZES = {
-    "section": (1200, 200, 2500),
-    "text": (200, 40, 800),
-    "callout": (70, 30, 200),
-    "quiz": (3, 1, 8),
-    "flash_cards": (5, 1, 12),
-}
-TEMPLATES: dict[str, list[tuple[BlockType, str, int]]] = {
+MAX_BLOCKS = 20
+SUMMARY_WORDS = 150
+IN_EVERY_CHAPTER = ("key_terms",)
+TEMPLATES: dict[str, list[tuple[str, str, int]]] = {
     "theory": [
         ("section", "introduction", 1200),
         ("figure", "diagram", 0),
@@ -69,7 +64,7 @@ TEMPLATES: dict[str, list[tuple[BlockType, str, int]]] = {
 
 
 class PlannedBlock(Record):
-    type: Annotated[str, Field(json_schema_extra={"enum": list(get_args(BlockType))})]
+    type: Annotated[str, Field(json_schema_extra=lambda schema: schema.update(enum=[*BLOCK_TYPES]))]
     role: Annotated[str, SHORT] = ""
     size: int = 0
     title: Annotated[str, SHORT] = ""
@@ -92,16 +87,16 @@ class BlockPlan(Record):
 
 
 def sized(planned: PlannedBlock, depth: str) -> Block:
-    default, least, most = SIZES.get(planned.type, (0, 0, 0))
+    default, least, most = BLOCK_TYPES[planned.type].size
     size = min(max(planned.size or default, least), most)
     words = round(size * (1 if planned.type == "callout" else DEPTH_SCALE[depth]))
-    amount = {"words": words} if planned.type in PROSE else {"count": size}
+    amount = {"words": words} if BLOCK_TYPES[planned.type].is_prose else {"count": size}
     return Block.model_validate(planned.model_dump(exclude={"size"}) | amount)
 
 
 def template_blocks(content_type: str, depth: str) -> list[Block]:
     template = TEMPLATES.get(content_type, TEMPLATES["theory"])
-    return [sized(PlannedBlock(type=kind, role=role, size=size), depth) for kind, role, size in template]
+    return with_ending([sized(PlannedBlock(type=kind, role=role, size=size), depth) for kind, role, size in template])
 
 
 def planned_blocks(plan: BlockPlan, depth: str) -> list[Block]:
@@ -109,8 +104,18 @@ def planned_blocks(plan: BlockPlan, depth: str) -> list[Block]:
     blocks = []
     for planned in plan.blocks[:MAX_BLOCKS]:
         planned.type = planned.type.strip().lower()
-        if planned.type in get_args(BlockType):
+        if planned.type in BLOCK_TYPES:
             blocks.append(sized(planned, depth))
     if blocks and all(block.type != "section" for block in blocks):
         blocks.insert(0, sized(PlannedBlock(type="section", role="core", size=1700), depth))
-    return blocks
+    return blocks and with_ending(blocks)
+
+
+def with_ending(blocks: list[Block]) -> list[Block]:
+    """Every chapter's teaching closes with a summary, and its terms go to the glossary."""
+    kept = [block for block in blocks if block.role != "summary" or block.type == "section"]
+    taught = max(place for place, block in enumerate(kept, 1) if not block.reviews)
+    summary = Block(type="text", role="summary", words=SUMMARY_WORDS)
+    given = {block.type for block in kept}
+    added = [sized(PlannedBlock(type=kind), "standard") for kind in IN_EVERY_CHAPTER if kind not in given]
+    return [*kept[:taught], summary, *kept[taught:], *added]

@@ -14,7 +14,8 @@ SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "tril
 SCALES |= {"十": 10, "百": 1e2, "千": 1e3, "万": 1e4, "百万": 1e6, "千万": 1e7, "亿": 1e8, "万亿": 1e12}
 HANZI = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "〇": 0}
 NUMBER = re.compile(
-    rf"""(?:(?P<minus>(?<![^\s(=$为是])[-−])?(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
+    rf"""(?:(?P<minus>(?<![^\s(=$为是])[-−])?(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?
+             |(?P<comma>(?<![\d,(\[{{])\d+,\d\d?(?![\d,)\]]))|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
            |\b(?:(?P<tens>{"|".join(TENS)})[- ])?(?P<word>{"|".join(WORDS)})\b)
          (?:\ ?(?P<scale>{"|".join(sorted(SCALES, key=len, reverse=True))})(?![a-rt-z克米]))?
        |(?P<hanzi>[{"".join(HANZI)}十][{"".join(HANZI)}十百千万亿]*)""",
@@ -46,7 +47,10 @@ def numbers(text: str) -> Iterator[Number]:
             value = WORDS[word] + WORDS.get(match["tens"], 0)
             sure = value > 2 and word not in ORDINALS.split()
         else:
-            value, sure = float(match["digits"].replace(",", "")) * (-1 if match["minus"] else 1), True
+            value, sure = (
+                float(match["digits"].replace(",", "." if match["comma"] else "")) * (-1 if match["minus"] else 1),
+                True,
+            )
         yield Number(round(value * SCALES.get(match["scale"], 1), 9), value, sure, *match.span())
 
 

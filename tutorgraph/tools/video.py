@@ -3,12 +3,13 @@
 import hashlib
 import re
 import uuid
+from collections.abc import Sequence
 from importlib.resources import files
 from importlib.util import find_spec
 
 from tutorgraph.errors import ServiceError
 from tutorgraph.home import assets_folder
-from tutorgraph.state.blocks import Animation, Step
+from tutorgraph.state.drawings import Step
 from tutorgraph.text.markdown import CITATION_MARK
 from tutorgraph.text.measures import CJK, CJK_CHARACTER, count_words
 from tutorgraph.tools.jail import Limits, run_jailed
@@ -17,13 +18,13 @@ from tutorgraph.tools.sandbox import why_not_cpython
 LIMITS = Limits(seconds=180, memory=4 * 2**30, file_size=32 * 2**20)
 
 
-def render_video(animation: Animation) -> str | None:
+def render_video(animation: Sequence[Step]) -> str | None:
     """The video's name in the assets folder, or None without the extra."""
     if not find_spec("manim"):
         return None
     if reason := why_not_cpython():
         raise ServiceError(f"No video was made, because {reason}.")
-    steps = [directions(number, step) for number, step in enumerate(animation.steps, start=1)]
+    steps = [directions(number, step) for number, step in enumerate(animation, start=1)]
     scene = files("tutorgraph.tools").joinpath("scene.py").read_text(encoding="utf-8")
     ended = run_jailed(f"{scene}\nfilm({steps!r})\n", LIMITS)
     if ended.code != 0 or ended.output[4:8] != b"ftyp":

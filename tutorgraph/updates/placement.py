@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tutorgraph.checks.claims import REPLACEABLE
 from tutorgraph.extractive.chapters import plan_blocks
 from tutorgraph.nodes.changes.reopening import reopened
 from tutorgraph.retrieval.bm25 import rank
@@ -11,7 +10,7 @@ from tutorgraph.retrieval.chapter_evidence import CHAPTER_WORDS, MOST_PER_WORD
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import FITS, key_of, likeness, term_counts
 from tutorgraph.retrieval.source_sections import leading, words_in
-from tutorgraph.state.blocks import FRAMING, PROSE, Block
+from tutorgraph.state.blocks import FRAMING, Block
 from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Chapter, Report
 from tutorgraph.state.jobs import Rework
@@ -49,7 +48,7 @@ class Placing:
         self.place(loose)
         for chapter in body(self.document):
             chapter.blocks = [block for block in chapter.blocks if self.revisit(chapter, block)]
-            if chapter.id not in self.pools and not any(b.type in PROSE for b in chapter.blocks):
+            if chapter.id not in self.pools and not any(b.kind.is_prose for b in chapter.blocks):
                 self.notes.append(f"Remove '{chapter.title}': its sources are gone.")
                 self.document.chapters.remove(chapter)
 
@@ -92,7 +91,7 @@ class Placing:
         block.evidence = [passage.id for passage in passages]
         mend = (
             block.origin == "model"
-            and block.type in (*PROSE, *REPLACEABLE)
+            and bool(block.kind.is_prose or block.count)
             and block.status == "ready"
             and len(lost) <= len(marks) / 2
         )

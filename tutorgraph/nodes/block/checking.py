@@ -1,124 +1,152 @@
-"""Everything that is checked in a draft: its code is run, its formulas parsed, its form and claims examined."""
+"""Everything that is checked in a draft: its code is run, its formulas parsed, its form and every sentence examined."""
 
 import asyncio
+from collections.abc import Awaitable, Sequence
 
-from tutorgraph.checks.claims import ITEMS, MARK, Claim, claims_of, false_quotation, texts_of
-from tutorgraph.checks.judge import Case, case_for, judge, ruling
-from tutorgraph.checks.prose import length_faults
+from tutorgraph.checks.claims import Case, Opinion, cited_case, claims_of, decide, uncited_case
+from tutorgraph.checks.facts import declared_examples
+from tutorgraph.checks.judge import Judge
+from tutorgraph.checks.prose import length_faults, marks_in_formulas, suspicions
 from tutorgraph.errors import CallFailed
 from tutorgraph.render.formulas import broken_formulas, check_formula
 from tutorgraph.reports.sections import LEAST_SHARE, form_faults
 from tutorgraph.runtime.material import Material, material_for
 from tutorgraph.runtime.session import Session, run_in_pool, warn
-from tutorgraph.state.blocks import Block, Code
-from tutorgraph.state.jobs import BlockState, ClaimCheck, Fault
+from tutorgraph.state.blocks import Block
+from tutorgraph.state.claims import Claim
+from tutorgraph.state.content import Fault, KeyedQuestion
+from tutorgraph.state.jobs import BlockState, ClaimCheck
 from tutorgraph.state.threads import Update
-from tutorgraph.tools.sandbox import run_python
-from tutorgraph.tools.syntax import can_check_syntax, check_syntax
+from tutorgraph.text.identifiers import digest
+
+SEARCHED = 8  # passages elsewhere in the sources, in which an uncited fact is looked for
 
 
 def key_of(claim: Claim, material: Material) -> str:
     return claim.key([passage.id for passage in material.cited(claim.labels)])
 
 
+def key_of_question(item: KeyedQuestion) -> str:
+    return digest(*item)
+
+
 async def check(state: BlockState, session: Session) -> Update:
     assert state.draft
-    draft = state.draft.model_copy()
+    draft = state.draft.model_copy(deep=True)
     material = (await material_for(state, session)).only(state.shown)
-    faults, rulings, cases = await run_in_pool(lambda: check_by_code(draft, state, material))
-    if cases:
+    faults = await run_in_pool(lambda: draft_faults(draft, state, material))
+    checks = dict(state.rulings)
+    # What is about to be written again in full is not worth judging.
+    if not (draft.data and any(fault.outcome == "gap" and fault.item is None for fault in faults)):
         assert session.gateway
-        cached = not session.run.judge_model
-        try:
-            judged = await judge(session.gateway, session.prompts, state.run.language, material, cases, cached)
-        except CallFailed as failure:
-            warn(f"Claims in '{state.plan.title}' could not be judged, and are marked as unchecked ({failure})")
-            judged = await asyncio.to_thread(lambda: [ruling(case, None) for case in cases])
-        rulings |= {key_of(case.claim, material): found for case, found in zip(cases, judged, strict=True)}
-    faults += claim_faults(draft, rulings, material)
+        judge = Judge(session.gateway, session.prompts, state.run.language, material)
+        cases = await run_in_pool(lambda: open_cases(draft, state, material, session))
+        for found in await asyncio.gather(check_claims(judge, cases, draft, state), check_keys(judge, draft, state)):
+            checks |= found
+        faults += claim_faults(draft, checks, material)
     return {
-        "rulings": {key: found.dump() for key, found in rulings.items()},
+        "rulings": {key: found.dump() for key, found in checks.items()},
         "faults": [fault.dump() for fault in faults],
         "checks": state.checks + 1,
-        **({"draft": draft.dump()} if draft.type == "code" else {}),
+        **({"draft": draft.dump()} if draft != state.draft else {}),
     }
 
 
-def check_by_code(
-    draft: Block, state: BlockState, material: Material
-) -> tuple[list[Fault], dict[str, ClaimCheck], list[Case]]:
-    """The faults and rulings that need no model, and the claims that are left for the judge."""
-    faults = run_code(draft) if draft.type == "code" else []
-    faults += formula_faults(draft)
-    faults += structure_faults(draft, state) if draft.data else prose_faults(draft, state, material)
-    rulings, cases = dict(state.rulings), []
+def open_cases(draft: Block, state: BlockState, material: Material, session: Session) -> list[Case]:
+    """Return the claims that have not been checked yet, with what code finds in each."""
+
+    def sources(sentence: str) -> list[str]:
+        return [*material.texts, *(hit.text for hit in session.library.search(sentence, SEARCHED))]
+
+    examples, cases = declared_examples(draft.markdown), []
     for claim in claims_of(draft):
-        if (key := key_of(claim, material)) not in rulings and (case := case_for(claim, material)).passages:
-            if quoted := false_quotation(claim, case.passages):
-                rulings[key] = ruling(case, False, f'the quotation "{quoted}" is not in its passage')
-            else:
-                cases.append(case)
-    return faults, rulings, cases
+        if key_of(claim, material) in state.rulings:
+            continue
+        if not claim.labels:
+            invented = claim.invented or any(claim.written in example for example in examples)
+            cases.append(uncited_case(claim, invented, sources if material.passages else None))
+        elif passages := material.cited(claim.labels):
+            cases.append(cited_case(claim, passages))
+    return cases
 
 
-def claim_faults(draft: Block, rulings: dict[str, ClaimCheck], material: Material) -> list[Fault]:
+async def unless_it_fails(asking: Awaitable[list[Opinion]], what: str, state: BlockState) -> Sequence[Opinion]:
+    try:
+        return await asking
+    except CallFailed as failure:
+        warn(f"{what} in '{state.plan.title}' could not be judged, and are marked as unchecked ({failure})")
+        return []
+
+
+async def check_claims(judge: Judge, cases: list[Case], draft: Block, state: BlockState) -> dict[str, ClaimCheck]:
+    asked = [case for case in cases if not case.fault]
+    prose = draft.markdown if draft.type == "section" else ""
+    opinions = await unless_it_fails(judge.opinions(asked, prose), "Claims", state) if asked else []
+    if not judge.material.passages:  # the book says that none of it has a source
+        opinions = [Opinion("yes") if opinion.word == "background" else opinion for opinion in opinions]
+    said = dict(zip((case.claim for case in asked), opinions, strict=False))
+    return await run_in_pool(lambda: {key_of(c.claim, judge.material): decide(c, said.get(c.claim)) for c in cases})
+
+
+async def check_keys(judge: Judge, draft: Block, state: BlockState) -> dict[str, ClaimCheck]:
+    asked = [
+        one for one in (draft.data.keyed_questions() if draft.data else []) if key_of_question(one) not in state.rulings
+    ]
+    opinions = await unless_it_fails(judge.answers(asked), "Quiz keys", state) if asked else []
+    return {
+        key_of_question(item): ClaimCheck(verdict="supported" if word == "yes" else "wrong", reason=remark)
+        for item, (word, remark) in zip(asked, opinions, strict=False)
+    }
+
+
+def claim_faults(draft: Block, checks: dict[str, ClaimCheck], material: Material) -> list[Fault]:
     faults = []
     for claim in claims_of(draft):
-        found = rulings.get(key_of(claim, material))
-        if found is None or any(label not in material.passages for label in claim.labels):
+        found = checks.get(key_of(claim, material))
+        if any(label not in material.passages for label in claim.labels):
             reason = "what it cites is not, or no longer, above. Keep it with the right id if a passage bears it out"
-        elif found.verdict == "unsupported":
+        elif found and found.verdict in ("unsupported", "wrong"):
             reason = found.reason
         else:
             continue
         said = f"{claim.lead} {claim.text}".strip()  # an item cannot be given again without its question
-        faults.append(Fault(message=f'"{said}": {reason}', where=claim.written, outcome="verdict"))
+        faults.append(Fault(message=f'"{said}": {reason}', where=claim.written, item=claim.item, outcome="verdict"))
+    for number, item in enumerate(draft.data.keyed_questions() if draft.data else []):
+        if (found := checks.get(key_of_question(item))) and found.verdict == "wrong":
+            faults.append(Fault(message=f'"{item.question}": {found.reason}', item=number, outcome="verdict"))
     return faults
 
 
-def run_code(draft: Block) -> list[Fault]:
-    """Fills in what really happened, whatever the model said of it."""
-    code = Code.model_validate(draft.data)
-    code.language, code.ran, code.output = code.language.strip().lower(), False, ""
-    if code.language in ("python", "py", "python3"):
-        outcome = run_python(code.code)
-        error = outcome.reason if outcome.status == "failed" else None
-        code.ran, code.output = outcome.status == "ran", outcome.output
-        code.not_run_because = outcome.reason if outcome.status == "not_run" else ""
-    else:
-        error = check_syntax(code.language, code.code)
-        checked = "Its syntax was checked." if can_check_syntax(code.language) else "Its syntax was not checked."
-        code.not_run_because = f"Only Python is run. {checked}"
-    draft.data = code.dump()
-    return [Fault(message=f"The code fails:\n{error}")] if error else []
-
-
-def formula_faults(draft: Block) -> list[Fault]:
-    broken = [found for text in texts_of(draft) for found in broken_formulas(text)]
-    formulas = [step["formula"] for step in (draft.data or {}).get("steps", []) if step["formula"]]
-    broken += [(formula, complaint) for formula in formulas if (complaint := check_formula(formula))]
-    return [Fault(message=f"The formula {text} does not parse: {complaint}", where=text) for text, complaint in broken]
-
-
-def prose_faults(draft: Block, state: BlockState, material: Material) -> list[Fault]:
-    in_report = state.setting.mode is not None
-    faults = form_faults(draft, state.run.language) if in_report else []
-    if material.passages and draft.type == "section" and not MARK.search(draft.markdown):
+def draft_faults(draft: Block, state: BlockState, material: Material) -> list[Fault]:
+    """Return the faults that need no judge. What running the draft shows is written into it."""
+    faults = draft.data.faults() if draft.data else suspicions(draft.markdown, material.texts)
+    broken = [found for text in draft.texts() for found in broken_formulas(text)]
+    broken += [
+        (one, complaint) for one in (draft.data.formulas() if draft.data else []) if (complaint := check_formula(one))
+    ]
+    faults += [Fault(message=f"The formula {text} does not parse: {why}", where=text) for text, why in broken]
+    faults += [fault for text in draft.texts() for fault in marks_in_formulas(text)]
+    in_report, language = state.setting.mode is not None, state.run.language
+    faults += form_faults(draft, language) if in_report and not draft.data else []
+    must_cite = draft.type == "section" or (
+        draft.data and any(not claim.invented for claim in draft.data.claims()) and draft.data.items
+    )
+    if material.passages and must_cite and not any(claim.labels for claim in claims_of(draft)):
         message = "It cites nothing. End each sentence that rests on a passage with that passage's id."
         faults.append(Fault(message=message, outcome="gap" if in_report else "warning"))
-    if not (state.rework.instruction or state.rework.mend):
-        share = LEAST_SHARE if in_report else 0.7 if draft.type == "section" else 0.3
-        faults += length_faults(draft.markdown, round(draft.words * share), draft.words, state.run.language)
-    return faults
+    if state.rework.instruction or state.rework.mend:
+        return faults
+    if draft.data:
+        return faults + count_faults(draft, state)
+    share = LEAST_SHARE if in_report else 0.6 if draft.type == "section" else 0.3
+    return faults + length_faults(draft.markdown, round(draft.words * share), draft.words, language)
 
 
-def structure_faults(draft: Block, state: BlockState) -> list[Fault]:
-    if not draft.count or not draft.data or state.rework.instruction:
-        return []
-    items, messages = draft.data[ITEMS[draft.type][0]], []
-    if len(items) < draft.count:
-        messages.append(f"It has {len(items)} cited items of the {draft.count} asked for.")
-    tested = {item.get("objective") for item in items}
+def count_faults(draft: Block, state: BlockState) -> list[Fault]:
+    items, messages = draft.data.items if draft.data else [], []
+    if draft.kind.in_chapter and len(items) < draft.count:
+        messages.append(f"It has {len(items)} items of the {draft.count} asked for.")
+    tested = {getattr(item, "objective", None) for item in items}
     if len(items) > 1 and len(state.plan.objectives) > 1 and len(tested) == 1 and tested != {None}:
         messages.append("Every question tests the same objective. Spread them over the objectives.")
     return [Fault(message=message, outcome="warning") for message in messages]

@@ -6,7 +6,7 @@ from tutorgraph.errors import InputError
 from tutorgraph.nodes.writing import delivered
 from tutorgraph.runtime.publishing import departed
 from tutorgraph.runtime.session import Session
-from tutorgraph.state.blocks import PROSE, Block
+from tutorgraph.state.blocks import Block
 from tutorgraph.state.changes import check_change
 from tutorgraph.state.document import Book, Document, Report, load_document
 from tutorgraph.state.jobs import Rework
@@ -53,7 +53,7 @@ def reopen_part(state: ThreadState, session: Session) -> Update:
 
 def instructed(block: Block, document: Document, instruction: str, attempt: int = 0) -> Json:
     if block.origin != "model":  # a model now writes what was quoted or typed, at the same length
-        block.origin, block.words = "model", min(count_words(block.markdown), 2500) if block.type in PROSE else 0
+        block.origin, block.words = "model", min(count_words(block.markdown), 2500) if block.kind.is_prose else 0
     return reopened(block, document, instruction=instruction, attempt=attempt).dump()
 
 
@@ -69,7 +69,7 @@ def put_own_text(block: Block, text: str, document: Document) -> None:
         return mark[0] if mark[1] in stands else f"({mark[1]})" if mark[1] in notes else ""
 
     block.markdown = CITATION_MARK.sub(kept, text)
-    block.type = block.type if block.type in PROSE else "text"
+    block.type = block.type if block.kind.is_prose else "text"
     block.data, block.origin, block.status, block.problem = None, "user", "ready", ""
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from langgraph.types import Send
 
-from tutorgraph.checks.repetition import fail
 from tutorgraph.nodes.writing import begin_writing, chapter_jobs, gathered, model_label, reply, working_document
 from tutorgraph.prompts.composing import as_material
 from tutorgraph.render.labels import label
@@ -177,7 +176,7 @@ def conclude(state: ResearchState, session: Session) -> Update:
         said = "\n\n".join(f"## {owner.title}\n{CITATION_MARK.sub('', other.markdown)}" for owner, other in ready)
         reworks[block.id] = reworks.get(block.id, Rework()).model_copy(update={"said": as_material(said)})
         if not ready:
-            fail(block, "No section could be written.")
+            block.fail("No section could be written.")
     # The sections stay pending here, so that the last step knows which blocks are new.
     work = working_document(state)
     work.chapters = [

@@ -1,11 +1,20 @@
 task: |
-  Check each claim against the passages that it cites, and against nothing else.
-  Say yes when they bear out all that it states. A paraphrase, a translation, renamed symbols, and what follows by
-  simple arithmetic all count. Say no when it adds, overstates, reverses or changes a fact, even if it is true.
-  A ">" line gives a claim's table header, or its formula, which must be right too. Do not judge "(before: ...)".
-  A quiz item is a yes only if its answer is right and none of its other options is.
+  $passages
+  Check these numbered sentences of the text: $sentences
+  Check these numbered claims. A ">" line is what a claim must be read with, and must be right too.
   $claims
 
-  Reply in JSON, with one string for each claim. After "no", give the fault in a few words. Look hardest at the claims
-  marked (?), and after their "yes" copy the first five or so words of the passage's sentence that bears them out.
-  {"verdicts": ["1 yes", "2 no: the passage says 12%, not 21%", "3 yes: The total number of units"]}
+  These cite, and each needs a verdict: $cited
+  For one that cites, look only at the passages that it cites. Say "yes" when each bears on it, and together they bear
+  out all that it states, with any formula that it leads into. A paraphrase, a translation, renamed symbols and simple
+  workings from its facts all count. Say "no" when it adds, overstates, reverses or changes a fact, even a true one.
+  For one that cites nothing, give a verdict only in these two cases:
+  - "wrong": it contradicts the passages, the rest of the text or well-established knowledge, its reasoning or
+    arithmetic fails, or it is no part of the work, such as a remark to the user. Redo each calculation.
+  - "background": it is right, but asserts a specific fact about the world, such as a date, figure, name, event,
+    finding or practice, that is in none of the material above and does not follow from it.
+  Reasoning, restatement, definitions in other words, invented cases and their workings need no verdict.
+
+  Reply in JSON, with one string for each verdict. After "no" or "wrong", say what is right in a few words.
+  After a "yes" to any of these, copy the first six or so words of the passage's sentence that best bears it out: $doubted
+  {"verdicts": ["1 yes", "3 no: the passage says 12%, not 21%", "4 yes: The total number of units in", "6 background", "9 wrong: it falls"]}

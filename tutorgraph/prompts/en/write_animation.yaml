@@ -1,3 +1,4 @@
+offer: a derivation or process in steps
 task: |
   Break one derivation or process into 3 to 7 steps, which the reader plays one at a time.
   Focus: $focus

@@ -1,3 +1,4 @@
+offer: role example, verify or scaffold; only where a program teaches what prose cannot
 task: |
   Write a short program, of 10 to 30 lines, that makes one idea of this chapter concrete.
   Its purpose: $role

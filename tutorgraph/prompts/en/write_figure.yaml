@@ -1,3 +1,4 @@
+offer: role diagram, mindmap, comparison or chart
 task: |
   Design one figure that shows a relation which prose shows badly. You give its structure, and we draw it.
   The kind wanted: $role

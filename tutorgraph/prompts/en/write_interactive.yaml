@@ -1,3 +1,4 @@
+offer: a plot with sliders, or a guided exercise
 task: |
   Design something for the student to try, with instructions that say what to do and what to watch for.
   Focus: $focus

@@ -1,3 +1,4 @@
+offer: a short link between sections, seldom needed
 task: |
   Write a linking passage of $length, in plain paragraphs with no heading.
   Its focus: $focus

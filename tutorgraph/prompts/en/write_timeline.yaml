@@ -1,3 +1,4 @@
+offer: only for dated events
 task: |
   Make a timeline of 3 to 8 events, earliest first, each told in one cited sentence.
   Focus: $focus

@@ -1,3 +1,4 @@
+offer: role 为 example、verify 或 scaffold；只在程序能讲清正文讲不清的内容时使用
 task: |
   写一个 10 到 30 行的小程序，把本章的一个知识点具体地演示出来。
   用途：$role

@@ -1,3 +1,4 @@
+offer: role 为 diagram、mindmap、comparison 或 chart
 task: |
   设计一幅图，展示文字不易说清的一种关系。你只给出结构，由我们绘制。
   希望的类型：$role

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from string import ascii_uppercase
 
 import genanki  # type: ignore[import-untyped]
 from markdown_it.renderer import RendererHTML
@@ -17,10 +16,9 @@ from tutorgraph.render.exports.entries import entry
 from tutorgraph.render.exports.gfm import WEB_ADDRESS
 from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.tree import printable
+from tutorgraph.render.layout import laid_out
 from tutorgraph.render.overview import OVERVIEW
 from tutorgraph.render.plain import plain_text
-from tutorgraph.render.still import answer_key, paragraphs, payload
-from tutorgraph.state.blocks import Block, Cards, Quiz
 from tutorgraph.text.identifiers import digest
 from tutorgraph.text.markdown import CITATION_MARK, parser
 
@@ -48,8 +46,8 @@ def anki(manuscript: Manuscript, scratch: Path) -> bytes:
         names = [document.title, f"{number:0{len(str(len(chapters)))}} {chapter.title}"]
         name = "::".join(plain_text(name).replace("::", ":") for name in names)
         deck = genanki.Deck(int(digest(document.id, chapter.id), 16), name)
-        for block in chapter.blocks:
-            for question, front, back in notes(block, document.language):
+        for block in laid_out(chapter, number, document.language):
+            for question, front, back in block.data.study_cards(document.language) if block.data else []:
                 asked = digest(document.id, chapter.id, block.type, plain_text(question).casefold())
                 seen[asked] += 1  # two questions may differ only in their options
                 fields = [field(front, manuscript), field(back, manuscript), sources(front + back, manuscript)]
@@ -62,17 +60,6 @@ def anki(manuscript: Manuscript, scratch: Path) -> bytes:
     packed = io.BytesIO()
     genanki.Package(decks).write_to_file(packed)
     return packed.getvalue()
-
-
-def notes(block: Block, language: str) -> Iterator[tuple[str, str, str]]:
-    """The question alone, the front and the back."""
-    data = payload(block) if block.status == "ready" else None
-    if isinstance(data, Cards):
-        yield from ((card.front, card.front, card.back) for card in data.cards)
-    elif isinstance(data, Quiz):
-        for item, answer in zip(data.questions, answer_key(data, language), strict=True):
-            options = [f"({letter}) {option}" for letter, option in zip(ascii_uppercase, item.options, strict=False)]
-            yield item.question, paragraphs([item.question, *options]), answer
 
 
 def sources(markdown: str, manuscript: Manuscript) -> str:

@@ -9,9 +9,9 @@ from tutorgraph.errors import InputError
 from tutorgraph.render.exports.gfm import WEB_ADDRESS
 from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.tree import printable
-from tutorgraph.render.still import one_line
 from tutorgraph.state.passages import Source
 from tutorgraph.text.identifiers import digest
+from tutorgraph.text.markup import one_line
 
 # Braces are spelled out, because BibTeX counts them even after a backslash.
 SPELLED = {"\\": "backslash", "{": "braceleft", "}": "braceright", "~": "asciitilde", "^": "asciicircum"}

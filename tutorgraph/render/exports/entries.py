@@ -2,8 +2,8 @@
 
 from tutorgraph.render.exports.gfm import WEB_ADDRESS, escape, link
 from tutorgraph.render.references import Reference
-from tutorgraph.render.still import one_line
 from tutorgraph.state.passages import Source
+from tutorgraph.text.markup import one_line
 from tutorgraph.text.sentences import sentence_spans
 
 MAX_AUTHORS = 3

@@ -9,14 +9,18 @@ from functools import cache, lru_cache
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from tutorgraph.render.still import fenced, list_item, one_line, paragraphs
 from tutorgraph.text.markdown import parser
+from tutorgraph.text.markup import fenced, list_item, one_line, paragraphs
 
 MARK = "\0"  # stands on both sides of a citation id; the parser lets no NUL through
 WEB_ADDRESS = re.compile(r"(https?://[\w.-]+(:\d+)?([/?][^\s#]*)?(#[^\s#]*)?|mailto:[^\s#]+)", re.IGNORECASE)
 # %%, == and #tag mean something in Obsidian.
 SPECIAL = re.compile(r"[\\`*\[$~|]|\](?=\()|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<=%)%|(?<==)=|(?<!\S)#|<(?!\s)")
 LINE_OPENER = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=[>=]|[-+](?:[\s-]|$)))", re.MULTILINE)
+BLOCK_OPENER = re.compile(r"\d+[.)](?:\s|$)|[>=#]|[-+*](?:[\s-]|$)|~~~")
+TAG_OR_LINK = re.compile(
+    r"<(?=[/!?]|[^\s<]*[>@:]|[A-Za-z][\w-]*(?:/|\s+(?:/?>|[A-Za-z_:][^<]*[=>])))|\](?=[(\[:])|\[(?=[\[^])"
+)
 ENTITIES = {"<": "&lt;", "]": "&#93;"}  # some viewers take \< for a tag, and \[ ... \] for a formula
 CONTROL = re.compile(r"[\x00-\x1f]+")
 EMPHASIS = {"em": "*", "strong": "**", "s": "~~"}
@@ -162,11 +166,17 @@ def link(text: str, address: str) -> str:
 
 
 def display_formula(latex: str) -> str:
-    line = formula(latex)
-    return f"$$\n{'{}' if LINE_OPENER.match(line) or line.startswith(('* ', '#', '~~~')) else ''}{line}\n$$"
+    """The lines stay as they are, unless one would begin a Markdown block."""
+    lines = inert(latex).split("\n")
+    if any(not line.strip() or BLOCK_OPENER.match(line.lstrip()) for line in lines):
+        lines = ["{}" * bool(BLOCK_OPENER.match(formula(latex))) + formula(latex)]
+    return "\n".join(["$$", *lines, "$$"])
 
 
 def formula(latex: str) -> str:
+    return inert(re.sub(r"\s*\n\s*", " ", re.sub(r"(?<!\\)%.*\n", " ", latex)))
+
+
+def inert(latex: str) -> str:
     """GitHub reads Markdown before formulas. Spaces mean nothing to TeX, and keep a tag or a link from forming."""
-    line = one_line(re.sub(r"(?<!\\)%.*\n", " ", latex)).replace("`", "'")
-    return re.sub(r"<(?=\S)|\](?=[(\[:])|\[(?=[\[^])", r"\g<0> ", line)
+    return TAG_OR_LINK.sub(r"\g<0> ", latex.replace("`", "'"))

@@ -1,25 +1,27 @@
 """A document as it reads from cover to cover. Every linear format is written from this."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tutorgraph.blocks.figure import Figure
+from tutorgraph.blocks.registry import block_markdown
 from tutorgraph.home import assets_folder
 from tutorgraph.render.exports.gfm import escape
 from tutorgraph.render.exports.pictures import Picture, drawings
+from tutorgraph.render.glossary import Term, glossary
 from tutorgraph.render.labels import label
+from tutorgraph.render.layout import laid_out
 from tutorgraph.render.notices import audit, gap_name, notices, omissions
 from tutorgraph.render.overview import OVERVIEW
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.references import Reference, References
-from tutorgraph.render.still import answers_markdown, bullets, figure_content, payload, still_markdown
-from tutorgraph.state.blocks import Block, Figure
+from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Book, Chapter, Report
 from tutorgraph.text.markdown import CITATION_MARK, parser
+from tutorgraph.text.markup import bullets, numbered, strong
 
 CALLOUT_ROLES = ("key_idea", "insight", "connection", "common_pitfall")
-NUMBERED = ("quiz", "interactive", "figure")
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,12 @@ class Manuscript:
             number += chapter.id != OVERVIEW
             self.parts += self.chapter(chapter, "" if chapter.id == OVERVIEW else str(number))
         # A report opens with its findings, so the list of sources that it did not cite waits until the end.
-        last = audit(document)[1:] if isinstance(document, Report) else []
+        last = audit(document)[bool(document.model) :] if isinstance(document, Report) else []
         self.notices = [said for said in notices(document) if said not in last]
         if last:
             self.parts += [Prose("***"), *(Prose(escape(said), style="notice") for said in last)]
+        if terms := glossary(document) if isinstance(document, Book) else []:
+            self.parts += [Heading(1, self.label("glossary")), Prose(bullets(map(self.entry, terms)))]
         if omitted := omissions(document):
             self.parts += [Heading(1, self.label("left_out")), Prose(bullets(map(escape, omitted)))]
         if self.answers:
@@ -80,6 +84,10 @@ class Manuscript:
 
     def label(self, key: str, **values: object) -> str:
         return label(self.language, key, **values)
+
+    def entry(self, term: Term) -> str:
+        chapter = self.label("chapter_number", number=term.number)
+        return f"{strong(term.term)} ({chapter}){self.label('colon')}{term.definition}"
 
     def cite(self, citation_id: str) -> tuple[int, str] | None:
         """A mark's number and its caution, if any. A writer calls this, so only what it wrote is ever listed."""
@@ -101,24 +109,19 @@ class Manuscript:
         yield Heading(1, chapter.title, number if is_book else "")
         if chapter.objectives and is_book:
             yield Box("objectives", self.label("objectives"), bullets(chapter.objectives))
-        counts: Counter[str] = Counter()
-        for block in chapter.blocks:
+        for block in laid_out(chapter, int(number) if number and is_book else None, self.language):
             if block.status == "failed":
                 yield Box("warning", "", escape(self.label("gap", name=gap_name(block, self.language))))
             elif block.status == "ready":
-                counts[block.type] += 1
-                name = self.label(f"type_{block.type}")
-                if block.type in NUMBERED and number:
-                    name += f" {number}.{counts[block.type]}"
-                yield from self.block(block, name, top=3 if is_book else 2)
+                yield from self.block(block, block.name or block.kind.title_in(self.language), top=3 if is_book else 2)
         if not chapter.finished:
             yield Box("warning", "", self.label("notice_running"))
 
     def block(self, block: Block, name: str, top: int) -> Iterator[Part]:
-        data = payload(block)
-        pictures = drawings(block, data, self.document)
-        markdown = still_markdown(block, self.language, answers=False)
-        plain_name = self.label(f"type_{block.type}")
+        data = block.data
+        pictures = drawings(block, self.document)
+        markdown = block_markdown(block, self.language, answers=False)
+        plain_name = block.kind.title_in(self.language)
         titled = name + self.label("colon") + block.title if block.title not in ("", plain_name) else name
         if block.type == "callout":
             kind = self.label(f"role_{block.role}") if block.role in CALLOUT_ROLES else name
@@ -129,9 +132,9 @@ class Manuscript:
                 yield Heading(2, block.title, listed=False)
             yield from pictures
             if not pictures:
-                yield Prose(figure_content(data, self.language))
+                yield Prose(data.in_words(self.language))
             yield Prose(f"**{name}**{self.label('colon')}{data.caption}", style="figure-caption")
-        elif key := answers_markdown(block, self.language):
+        elif data and (key := numbered(data.answer_key(self.language))):
             yield Heading(2, titled, listed=False)
             yield from pictures
             yield Prose(markdown, style="questions")

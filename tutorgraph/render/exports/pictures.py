@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import pairwise
 
 from tutorgraph.render import svg
-from tutorgraph.render.figures import concept_map_svg, figure_svg, plot_svg, steps_svg
+from tutorgraph.render.concept_map import concept_map_svg
 from tutorgraph.render.labels import label
 from tutorgraph.render.plain import plain_text
-from tutorgraph.state.blocks import Animation, Block, Figure, Interactive
+from tutorgraph.state.blocks import Block
+from tutorgraph.state.content import Content
 from tutorgraph.state.document import Book, Report
-from tutorgraph.state.record import Record
 from tutorgraph.text.identifiers import digest
 
 SLICE_HEIGHT = 420  # two fit on a page
@@ -26,28 +26,22 @@ class Picture:
     style: str = "picture"  # or: captioned (a caption follows), continued (a slice, with no space around it)
 
 
-def drawings(block: Block, data: Record | None, document: Book | Report) -> list[Picture]:
-    """None where nothing can be drawn: the block's still form then says the same in words."""
+def drawings(block: Block, document: Book | Report) -> list[Picture]:
+    """None where nothing can be drawn: the block's Markdown then says the same in words."""
     with suppress(ValueError):
         if block.role == "concept_map" and isinstance(document, Book):
             alt = label(document.language, "concept_map")
             return [on_white(part, alt, "continued") for part in slices(concept_map_svg(document))]
-        if isinstance(data, Figure | Animation | Interactive):
-            return drawn(type(data), data.model_dump_json(), document.language)
+        if block.data:
+            return drawn(block.kind, block.data.model_dump_json(), document.language)
     return []
 
 
 @lru_cache(maxsize=1024)  # a book is published again after every chapter
-def drawn(shape: type[Record], stored: str, language: str) -> list[Picture]:
-    match data := shape.model_validate_json(stored):
-        case Figure() if data.kind != "comparison":  # a real table can be searched, and keeps its citations
-            return [on_white(figure_svg(data, language), data.alt, "captioned")]
-        case Animation():
-            return [on_white(steps_svg(data), data.caption)]
-        case Interactive(plot=plot) if plot:
-            curves = ", ".join(curve.label for curve in plot.curves)
-            return [on_white(plot_svg(plot), label(language, "plot_of", curves=curves))]
-    return []
+def drawn(kind: type[Content], stored: str, language: str) -> list[Picture]:
+    data = kind.model_validate_json(stored)
+    drawing, style = data.drawing(language, svg.WIDE), "captioned" if kind.name == "figure" else "picture"
+    return [on_white(drawing, data.description(language), style)] if drawing else []
 
 
 def on_white(drawing: str, alt: str, style: str = "picture") -> Picture:

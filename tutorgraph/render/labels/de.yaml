@@ -20,21 +20,21 @@ notice_no_evidence: Es wurden keine Belege gefunden, daher wird nichts zitiert.
 notice_running: Der Text wird noch geschrieben. Fertige Teile sind schon lesbar.
 notice_gaps: 'Diese Teile konnten nicht geschrieben werden: {names}.'
 notice_topics: 'Diese Themen konnten nicht recherchiert werden: {names}.'
-notice_audit: 'Aussagen mit Quellenangabe: {claims} ({supported} belegt, {unsupported} nicht belegt, {unchecked} ungeprüft). Text ohne Quellenangabe: {uncited} %.'
+notice_account: "Von diesem Text sind {parts} und {last}."
+share_quoted: "{share} % Wortlaut der Quellen"
+share_supported: "{share} % zitiert und durch die Quelle belegt"
+share_explanation: "{share} % Erklärung ohne gefundenen Fehler"
+share_background: "{share} % Hintergrund von außerhalb der Quellen (mit † markiert)"
+share_doubtful: "{share} % als zweifelhaft markiert"
+share_unchecked: "{share} % ungeprüft"
+flag_background: "Hintergrund von außerhalb der Quellen"
+flag_wrong: "Vermutlich falsch"
+flag_unchecked: "ungeprüft"
+summary: "Zusammenfassung"
 notice_unused: 'Nicht zitierte Quellen: {names}.'
 notice_retracted: 'Zurückgezogen, aber zitiert: {names}.'
 and_more: und {count} weitere
 gap: 'Dieser Teil konnte nicht geschrieben werden: {name}.'
-type_section: Abschnitt
-type_text: Text
-type_callout: Hinweis
-type_quiz: Quiz
-type_flash_cards: Lernkarten
-type_figure: Abbildung
-type_interactive: Zum Ausprobieren
-type_animation: Schritt für Schritt
-type_code: Code
-type_timeline: Zeitleiste
 role_key_idea: Kerngedanke
 role_insight: Einsicht
 role_connection: Zusammenhang

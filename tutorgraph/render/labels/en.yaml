@@ -25,23 +25,23 @@ notice_no_evidence: No evidence was found, so nothing here is cited.
 notice_running: This is still being written. Finished parts can be read now.
 notice_gaps: "These parts could not be written: {names}."
 notice_topics: "These topics could not be researched: {names}."
-notice_audit: "Cited claims: {claims} ({supported} supported, {unsupported} unsupported, {unchecked} unchecked). Prose without a citation: {uncited}%."
+notice_account: "Of this text, {parts}, and {last}."
+share_quoted: "{share}% is the sources' own words"
+share_supported: "{share}% is cited and borne out by its source"
+share_explanation: "{share}% is explanation in which the checks found no error"
+share_background: "{share}% is background from beyond the sources (marked †)"
+share_doubtful: "{share}% is doubtful and marked so"
+share_unchecked: "{share}% was not checked"
+flag_background: "Background, from beyond the sources"
+flag_wrong: "Probably wrong"
+flag_unchecked: "not checked"
+summary: "Summary"
 notice_unused: "Sources not cited: {names}."
 notice_retracted: "Retracted, yet cited: {names}."
 and_more: and {count} more
 gap: "This part could not be written: {name}."
 
 # Blocks
-type_section: Section
-type_text: Text
-type_callout: Note
-type_quiz: Quiz
-type_flash_cards: Flash cards
-type_figure: Figure
-type_interactive: Try it
-type_animation: Step by step
-type_code: Code
-type_timeline: Timeline
 role_key_idea: Key idea
 role_insight: Insight
 role_connection: Connection

@@ -20,21 +20,21 @@ notice_no_evidence: No se encontraron pruebas, por lo que no se cita nada.
 notice_running: Aún se está escribiendo. Las partes terminadas ya se pueden leer.
 notice_gaps: 'No se pudieron escribir estas partes: {names}.'
 notice_topics: 'No se pudieron investigar estos temas: {names}.'
-notice_audit: 'Afirmaciones con cita: {claims} (respaldadas: {supported}, sin respaldo: {unsupported}, sin comprobar: {unchecked}). Texto sin cita: {uncited} %.'
+notice_account: "De este texto, {parts} y {last}."
+share_quoted: "el {share} % son palabras de las fuentes"
+share_supported: "el {share} % está citado y respaldado por su fuente"
+share_explanation: "el {share} % es explicación sin errores detectados"
+share_background: "el {share} % es contexto ajeno a las fuentes (marcado con †)"
+share_doubtful: "el {share} % es dudoso y está señalado"
+share_unchecked: "el {share} % no se ha comprobado"
+flag_background: "Contexto ajeno a las fuentes"
+flag_wrong: "Probablemente erróneo"
+flag_unchecked: "sin comprobar"
+summary: "Resumen"
 notice_unused: 'Fuentes no citadas: {names}.'
 notice_retracted: 'Fuentes retractadas, pero citadas: {names}.'
 and_more: y {count} más
 gap: 'No se pudo escribir esta parte: {name}.'
-type_section: Sección
-type_text: Texto
-type_callout: Nota
-type_quiz: Cuestionario
-type_flash_cards: Tarjetas de repaso
-type_figure: Figura
-type_interactive: Pruébelo
-type_animation: Paso a paso
-type_code: Código
-type_timeline: Cronología
 role_key_idea: Idea clave
 role_insight: Para entenderlo
 role_connection: Conexión

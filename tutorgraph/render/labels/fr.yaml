@@ -20,21 +20,21 @@ notice_no_evidence: Aucun élément n’a été trouvé ; rien n’est donc cit�
 notice_running: La rédaction est en cours. Les parties achevées sont déjà lisibles.
 notice_gaps: 'Ces parties n’ont pas pu être rédigées : {names}.'
 notice_topics: 'Ces sujets n’ont pas pu être étudiés : {names}.'
-notice_audit: 'Affirmations avec renvoi : {claims} (étayées : {supported}, non étayées : {unsupported}, non vérifiées : {unchecked}). Texte sans renvoi : {uncited} %.'
+notice_account: "Dans ce texte, {parts} et {last}."
+share_quoted: "{share} % reprend les mots des sources"
+share_supported: "{share} % est cité et confirmé par sa source"
+share_explanation: "{share} % est une explication sans erreur détectée"
+share_background: "{share} % est un contexte extérieur aux sources (signalé par †)"
+share_doubtful: "{share} % est douteux et signalé comme tel"
+share_unchecked: "{share} % n’a pas été vérifié"
+flag_background: "Contexte extérieur aux sources"
+flag_wrong: "Probablement faux"
+flag_unchecked: "non vérifié"
+summary: "Résumé"
 notice_unused: 'Sources non citées : {names}.'
 notice_retracted: 'Sources rétractées, mais citées : {names}.'
 and_more: et {count} de plus
 gap: 'Cette partie n’a pas pu être rédigée : {name}.'
-type_section: Section
-type_text: Texte
-type_callout: Remarque
-type_quiz: Quiz
-type_flash_cards: Cartes mémoire
-type_figure: Figure
-type_interactive: À vous d’essayer
-type_animation: Pas à pas
-type_code: Code
-type_timeline: Chronologie
 role_key_idea: Idée clé
 role_insight: Éclairage
 role_connection: Lien

@@ -20,21 +20,21 @@ notice_no_evidence: 根拠が見つからなかったため、出典はありま
 notice_running: 現在執筆中です。完成した部分はすでに読めます。
 notice_gaps: 次の部分は作成できませんでした：{names}。
 notice_topics: 次のトピックは調査できませんでした：{names}。
-notice_audit: 出典のある記述は{claims}件です（裏付けあり{supported}件、裏付けなし{unsupported}件、未確認{unchecked}件）。本文の{uncited}%には出典がありません。
+notice_account: "本文のうち、{parts}、{last}です。"
+share_quoted: "{share}% は資料の原文"
+share_supported: "{share}% は出典で裏付けられた記述"
+share_explanation: "{share}% は検査で誤りが見つからなかった解説"
+share_background: "{share}% は資料外の背景知識（† 印）"
+share_doubtful: "{share}% は疑わしいと明示した記述"
+share_unchecked: "{share}% は未検査"
+flag_background: "資料外の背景知識"
+flag_wrong: "誤りの可能性"
+flag_unchecked: "未検査"
+summary: "まとめ"
 notice_unused: 引用されなかった資料：{names}。
 notice_retracted: 撤回された文献を引用しています：{names}。
 and_more: ほか{count}件
 gap: この部分は作成できませんでした：{name}。
-type_section: 節
-type_text: 本文
-type_callout: メモ
-type_quiz: 確認問題
-type_flash_cards: 暗記カード
-type_figure: 図
-type_interactive: やってみよう
-type_animation: 順を追って
-type_code: コード
-type_timeline: 年表
 role_key_idea: 要点
 role_insight: 考察
 role_connection: 関連

@@ -22,22 +22,22 @@ notice_no_evidence: 没有找到证据，因此没有任何引注。
 notice_running: 仍在编写中，已完成的部分现在即可阅读。
 notice_gaps: 以下部分未能写成：{names}。
 notice_topics: 以下主题未能完成研究：{names}。
-notice_audit: 带引注的论断共 {claims} 条（{supported} 条有原文支持，{unsupported} 条缺乏支持，{unchecked} 条未核对）。正文中 {uncited}% 没有引注。
+notice_account: "本文中，{parts}，{last}。"
+share_quoted: "{share}% 是资料原文"
+share_supported: "{share}% 有引用且经核对与出处相符"
+share_explanation: "{share}% 是讲解（核查未发现错误）"
+share_background: "{share}% 是资料之外的背景知识（标有 †）"
+share_doubtful: "{share}% 存疑且已标出"
+share_unchecked: "{share}% 未经核查"
+flag_background: "背景知识，出自资料之外"
+flag_wrong: "可能有误"
+flag_unchecked: "未经核查"
+summary: "本章小结"
 notice_unused: 未引用的资料：{names}。
 notice_retracted: 引用了已撤稿的文献：{names}。
 and_more: 另有 {count} 项
 gap: 这一部分未能写成：{name}。
 
-type_section: 小节
-type_text: 正文
-type_callout: 提示
-type_quiz: 测验
-type_flash_cards: 记忆卡片
-type_figure: 图
-type_interactive: 动手试试
-type_animation: 分步演示
-type_code: 代码
-type_timeline: 时间线
 role_key_idea: 核心要点
 role_insight: 深入理解
 role_connection: 知识关联

@@ -1,0 +1,65 @@
+"""What a model says should be drawn. Code does the drawing."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema as SetByCode
+
+from tutorgraph.state.bounds import Line, Phrase
+from tutorgraph.state.record import Record
+from tutorgraph.text.markup import bullets
+
+
+class Link(Record):
+    """An arrow between two boxes, which are named by their labels."""
+
+    start: Phrase
+    end: Phrase
+    label: str = ""
+
+
+class Series(Record):
+    name: Phrase
+    values: list[float] = Field(max_length=40)
+
+
+class Chart(Record):
+    style: Literal["bar", "line"] = "bar"
+    x_label: str = ""
+    y_label: str = ""
+    x: list[str] = Field(min_length=2, max_length=40)
+    series: list[Series] = Field(min_length=1, max_length=6)
+    illustrative: SetByCode[bool] = True  # False only when the values stand in a cited passage
+
+
+class Step(Record):
+    text: Line
+    formula: str = ""  # LaTeX, without dollar signs
+    links: list[Link] = Field(default=[], max_length=12)  # arrows that this step adds to the diagram
+
+
+class Slider(Record):
+    name: Phrase
+    label: Phrase
+    min: float
+    max: float
+    value: float
+
+
+class Curve(Record):
+    label: Phrase
+    expression: Phrase  # arithmetic on x and the sliders' names
+
+
+class Plot(Record):
+    x_label: str = "x"
+    y_label: str = "y"
+    x_min: float
+    x_max: float
+    sliders: list[Slider] = Field(min_length=1, max_length=4)
+    curves: list[Curve] = Field(min_length=1, max_length=4)
+
+
+def arrows(links: Sequence[Link]) -> str:
+    return bullets(f"{link.start} → {link.end}" + (f" ({link.label})" if link.label else "") for link in links)
