@@ -1,6 +1,7 @@
 """The ZIP files that Office documents and e-books are."""
 
 import io
+from collections.abc import Mapping
 from zipfile import BadZipFile, ZipFile
 
 from lxml import etree  # type: ignore[import-untyped]
@@ -35,6 +36,22 @@ def xml_member(archive: ZipFile, name: str) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, recover=True)
     root = etree.fromstring(member(archive, name) or b"<none/>", parser)
     return etree.Element("none") if root is None else root
+
+
+def repacked(members: Mapping[str, bytes | etree._Element], archive: ZipFile | None = None) -> bytes:
+    """Return an archive of these members, and of the others in `archive`."""
+    kept = {name: archive.read(name) for name in archive.namelist() if name not in members} if archive else {}
+    with ZipFile(packed := io.BytesIO(), "w") as copy:
+        for name, content in {**kept, **members}.items():
+            copy.writestr(name, content if isinstance(content, bytes) else etree.tostring(content, encoding="utf-8"))
+    return packed.getvalue()
+
+
+def remove(node: etree._Element) -> None:
+    """Take an element out of its tree, and leave the text that follows it."""
+    node.tag = "removed"
+    if (parent := node.getparent()) is not None:
+        etree.strip_elements(parent, "removed", with_tail=False)
 
 
 def dublin_core(root: etree._Element) -> dict[str, object]:

@@ -1,144 +1,109 @@
-"""LaTeX source. Formulas stay as written, with the document's own macros expanded; no other file is opened."""
+"""LaTeX through Pandoc. Formulas stay as written, with the document's own macros expanded."""
 
 import re
-from functools import cache, partial
-from html import escape
-from typing import Any
+from functools import partial
 
-from pylatexenc import latex2text, latexwalker, macrospec  # type: ignore[import-untyped]
-
-from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
-from tutorgraph.sources.readers.cross_references import citation, reference
-from tutorgraph.sources.readers.inline import formula, hidden
-from tutorgraph.sources.readers.latex_macros import expanded
-from tutorgraph.sources.readers.metadata import described
+from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
+from tutorgraph.sources.readers.cross_references import reference
+from tutorgraph.sources.readers.inline import RAISED, formula
+from tutorgraph.sources.readers.latex_project import Project
+from tutorgraph.sources.readers.pandoc_tree import Node, PandocReader, Unparsed, nodes_in, pandoc_tree
 from tutorgraph.sources.readers.pictures import linked_picture
 from tutorgraph.sources.readers.plain import text_of
-from tutorgraph.sources.readers.tree import Tree, element, parse_html
 
-CELL, LINE = "\ue008", "\ue009"  # stand for & and \\ until a table claims them
-TAGS = {"part": "h1", "chapter": "h2", "section": "h3", "subsection": "h4", "subsubsection": "h5", "frametitle": "h6"}
-TAGS |= {"textbf": "b", "paragraph": "b", "alert": "b", "emph": "i", "textit": "i", "texttt": "code", "caption": "p"}
-STATED = ("title", "author", "date", "doi")
-CITES = ("cite", "citep", "citet", "parencite", "textcite", "autocite")
-REFERENCES = ("ref", "eqref", "cref", "Cref", "autoref", "pageref")
-SILENT = {"label", "index", "thanks", "input", "include", "bibliography", "bibliographystyle", "vspace", "hspace"}
-SILENT |= {"usepackage", "documentclass", "institute", "affiliation", "address", "email", "pagestyle", "cline"}
-DROPPED = ("thebibliography", "tikzpicture", "comment", "picture", "titlepage")
-LISTS = {"itemize": "ul", "enumerate": "ol", "description": "ul"}
-TABLES = {"tabular": "[{", "longtable": "[{", "tabularx": "{[{", "tabular*": "{[{"}
-STATEMENTS = ("theorem", "lemma", "definition", "proposition", "corollary", "example", "remark", "proof", "exercise")
-LISTING = re.compile(
-    r"\\begin\{(verbatim|lstlisting|minted|Verbatim)\}(?:\[[^\n]*\])?(?:\{(\w+)\})?(.*?)\\end\{\1\}", re.DOTALL
+GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+QUANTITY = re.compile(
+    rf"\\(?:(?:SI|qty)range(?=(?:\[.*?\])?(?:{GROUP}){{3}})|SI|qty(?=(?:\[.*?\])?{GROUP}\{{)|si|unit|num|ang)(?:\[[^\]]*\])?(?:{GROUP})+"
 )
-
-
-@cache
-def context() -> Any:
-    known = latexwalker.get_default_latex_context_db()
-    macros = [macrospec.MacroSpec(name, "*[[{") for name in (*TAGS, *STATED, *CITES, *REFERENCES, *SILENT, "setaside")]
-    macros += [macrospec.MacroSpec(name, "{{") for name in ("href", "textcolor", "setlength", "setcounter")]
-    macros += [macrospec.MacroSpec(name, "{{{") for name in ("multicolumn", "multirow")]
-    shapes = {**TABLES, **dict.fromkeys(STATEMENTS, "["), "frame": "[", "minipage": "[{", "column": "{"}
-    environments = [macrospec.EnvironmentSpec(name, shape) for name, shape in shapes.items()]
-    known.add_context_category("documents", macros=macros, environments=environments, prepend=True)
-    return known
+# In a formula, these only set its look.
+DRESS = re.compile(r"\\(?:ensuremath|emph|footnotesize|scriptsize|small|tiny|[lL]arge|protect|par)(?![A-Za-z])")
+NOT_TEXT = re.compile(
+    r"(?i)^(?:set|use|add|new|re|def|pgf|tikz|bib|the|page)|style|size|font|colou?r|space|skip|mark|name"
+)
+PRIVATE = re.compile(r"(?i)todo|fix|note|comment|sol|ans|hid|instructor|teacher")
+PICTURES = ("", ".png", ".jpg", ".jpeg", ".svg", ".pdf")
 
 
 def read(upload: SourceFile) -> ParsedFile:
-    writer = Writer()
-    text = LISTING.sub(writer.set_aside, text_of(upload))
-    text = expanded(re.sub(r"(?m)^[ \t]*%.*\n|(?<!\\)%.*", "", text))
-    text = re.sub(r"\\begin\{frame\}(?:\[[^\]]*\])?\s*(?=\{)", r"\\begin{frame}\\frametitle", text)
-    preamble, begins, body = text.partition(r"\begin{document}")
+    charset = re.search(rb"(?m)^[^%\n]*\\usepackage\[([\w-]+)\]\{inputenc\}", upload.data[:20_000])
+    project = Project(upload)
     try:
-        writer.html(nodes_of(preamble if begins else ""))
-        markup = writer.html(nodes_of((body if begins else preamble).partition(r"\end{document}")[0]))
-    except latexwalker.LatexWalkerError:
-        raise Unreadable("its LaTeX cannot be parsed; mend it, or give the PDF instead") from None
-    markup = re.sub(f"[{CELL}{LINE}]", " ", markup)
-    draft = described(Tree(parse_html(markup), partial(picture, upload)).parts(), writer.stated)
-    draft.parts[:0] = [Part(draft.title, level=1)] if draft.title else []
-    return draft
+        body = project.body(text_of(upload, charset[1].decode() if charset else ""))
+    except RecursionError:
+        raise Unreadable("its macros expand past the limit; give the PDF instead") from None
+    tree = parsed(project.preamble(), body, upload.warnings)
+    if unknown := with_words(tree["log"], upload.warnings):
+        body = re.sub(rf"\\(?:{'|'.join(unknown)})(?![A-Za-z])\*?(?:\[[^\]]*\])?", "", body)
+        tree = parsed(project.preamble(), body, upload.warnings)
+    folders = ["", *re.findall(r"\{([^{}]+)\}", project.stated.get("\\graphicspath", ""))]
+    return LatexReader(tree).draft(tree, partial(picture, upload, folders), {})
 
 
-def picture(upload: SourceFile, address: str) -> str | None:
-    return next(filter(None, (linked_picture(address + ending, upload) for ending in ("", ".png", ".jpg"))), None)
+def parsed(
+    preamble: str, body: str, warnings: list[str], seams: tuple[str, ...] = (r"\\(?:sub)*section|\\chapter", "\n\n")
+) -> Node:
+    """Where Pandoc stops, the sections are parsed singly and then the paragraphs, so that only one of those is lost."""
+    try:
+        return pandoc_tree(f"{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}".encode(), "latex")
+    except Unparsed:
+        pieces = re.split(f"(?={seams[0]})", body) if seams else []
+    if not pieces and (words := re.findall(r"(?<![\\{\w])[^\W\d]{2,}", body)):
+        warnings.append(f"the LaTeX near “{' '.join(words[:5])}” cannot be parsed and is left out")
+    trees = [parsed(preamble, piece, warnings, seams[1:]) for piece in pieces if piece.strip()]
+    joined = {key: [one for tree in trees for one in tree[key]] for key in ("blocks", "log")}
+    return {"meta": next((tree["meta"] for tree in trees if tree["meta"]), {}), **joined}
 
 
-def nodes_of(text: str) -> Any:
-    return latexwalker.LatexWalker(text, context(), tolerant_parsing=True).get_latex_nodes()[0]
+def with_words(log: list[Node], warnings: list[str]) -> set[str]:
+    """Return the unknown commands that only dress up some words, which Pandoc has dropped with them."""
+    names = set()
+    for entry in log:
+        use = re.fullmatch(r"(?s)\\([A-Za-z]+)\*?(?:\[[^\]]*\])?\s*(\{.*\})\s*", entry.get("contents", ""))
+        if not use or use[1] in ("begin", "end") or NOT_TEXT.search(use[1]):
+            continue
+        if not PRIVATE.search(use[1]) and not re.search(r"\}\s*\{", use[2]):
+            names.add(use[1])
+        elif re.search(r"\w{2} \w{2}", use[2]):
+            warnings.append(f"the text in its command \\{use[1]} is left out, since the command is not defined in it")
+    return names
 
 
-def arguments(node: Any) -> list[Any]:
-    return [argument for argument in getattr(node.nodeargd, "argnlist", None) or [] if argument]
+def picture(upload: SourceFile, folders: list[str], address: str) -> str | None:
+    found = (linked_picture(folder + address + ending, upload) for folder in folders for ending in PICTURES)
+    return next(filter(None, found), None)
 
 
-class Writer:
-    """Nodes as HTML."""
+class LatexReader(PandocReader):
+    def __init__(self, tree: Node) -> None:
+        super().__init__()
+        self.kinds = {node["c"][0][0]: node["t"].lower() for node in nodes_in(tree["blocks"], "Figure", "Table", "Div")}
+        self.kinds |= {node["c"][1][0]: "section" for node in nodes_in(tree["blocks"], "Header")}
+        formulas = "\n".join(node["c"][1] for node in nodes_in(tree["blocks"], "Math"))
+        self.kinds |= dict.fromkeys(re.findall(r"\\label\{(.*?)\}", formulas), "equation")
+        # KaTeX does not know siunitx, and Pandoc reads it only outside formulas.
+        quantities = sorted(set(QUANTITY.findall(formulas)))
+        listed = "".join(f"\\section{{{one}}}" for one in quantities)
+        blocks = parsed("", listed, [])["blocks"] if quantities else []
+        self.quantities = (
+            dict(zip(quantities, map(self.quantity, blocks), strict=True)) if len(blocks) == len(quantities) else {}
+        )
 
-    def __init__(self) -> None:
-        self.stated: dict[str, object] = {}
-        self.listings: list[str] = []
-        self.symbols = latex2text.LatexNodes2Text()
+    def quantity(self, heading: Node) -> str:
+        for power in nodes_in(heading, "Superscript"):
+            power.update(t="Str", c=self.text(power["c"]).translate(str.maketrans(RAISED)))
+        return "\\text{" + self.text(heading["c"][2]).replace("%", "\\%") + "}"
 
-    def set_aside(self, match: re.Match[str]) -> str:
-        self.listings.append(f'<pre class="language-{match[2] or ""}">{escape(match[3])}</pre>')
-        return rf"\setaside{{{len(self.listings) - 1}}}"
-
-    def html(self, nodes: Any) -> str:
-        return "".join(map(self.node, nodes or []))
-
-    def node(self, node: Any) -> str:
-        if isinstance(node, latexwalker.LatexCharsNode):
-            return re.sub(r"\n\s*\n", "<hr>", escape(str(node.chars)))
-        if isinstance(node, latexwalker.LatexGroupNode):
-            return self.html(node.nodelist)
-        if isinstance(node, latexwalker.LatexMathNode):
-            opening, closing = node.delimiters
-            return formula(node.latex_verbatim()[len(opening) : -len(closing)], display=node.displaytype == "display")
-        if isinstance(node, latexwalker.LatexEnvironmentNode):
-            return self.environment(node)
-        if isinstance(node, latexwalker.LatexMacroNode):
-            return self.macro(node)
-        return CELL if node.latex_verbatim() == "&" else escape(self.symbols.nodelist_to_text([node]))
-
-    def macro(self, node: Any) -> str:
-        name, given = str(node.macroname), arguments(node)
-        inside = self.html(given[-1:])
-        if name in TAGS:
-            return f"<{TAGS[name]}>{inside}</{TAGS[name]}>" + " " * (name == "paragraph")
-        if name in STATED:
-            self.stated[name] = parse_html(
-                re.sub(f"{LINE}[^;]*" if name == "author" else LINE, " ", inside)
-            ).text_content()
-        if name in STATED or name in SILENT or name in ("maketitle", "today"):
-            return ""
-        written = given[-1].latex_verbatim().strip("{}") if given else ""
-        if name in CITES:
-            return citation(written, named=name in ("citet", "textcite"))
-        if name in REFERENCES:
-            return reference(written, "equation" if name == "eqref" else "")
-        if name == "setaside" and written.isdecimal():
-            return self.listings[int(written)]
-        if name == "verb":
-            return hidden(f"`{getattr(node.nodeargd, 'verbatim_text', '')}`")
-        shapes = {"item": f"<li>{f'<b>{inside}</b> ' if inside else ''}", "\\": LINE, "and": "; "}
-        shapes |= {"footnote": f" ({inside})", "includegraphics": f'<img src="{escape(written)}">'}
-        shapes |= dict.fromkeys(("href", "textcolor", "multicolumn", "multirow", "underline", "mbox"), inside)
-        return shapes[name] if name in shapes else escape(self.symbols.nodelist_to_text([node]))
-
-    def environment(self, node: Any) -> str:
-        name = node.environmentname
-        if re.fullmatch(r"(?:equation|align|gather|multline|eqnarray|displaymath)\*?", name):
-            return formula(node.latex_verbatim(), display=True)
-        inside = "" if name in DROPPED else self.html(node.nodelist)
-        if name in LISTS:
-            return f"<{LISTS[name]}>{inside}</{LISTS[name]}>"
-        if name in TABLES:
-            rows = ["<tr><td>" + row.replace(CELL, "</td><td>") + "</td></tr>" for row in inside.split(LINE)]
-            return f"<table>{''.join(rows)}</table>"
-        if name in STATEMENTS:
-            title = "".join(f" ({self.node(argument)})" for argument in arguments(node))
-            return f'<div class="{name}"><b>{name.capitalize()}{title}.</b> {inside}</div>'
-        return f"{element('h3', 'Abstract') if name == 'abstract' else ''}<div>{inside}</div>"
+    def node(self, node: Node) -> str:
+        match node["t"], node.get("c"):
+            case "Math", [style, latex]:
+                latex = QUANTITY.sub(lambda use: self.quantities.get(use[0], use[0]), DRESS.sub("", latex))
+                latex = re.sub(r"(?<!\\)\$(.+?)\$", r"\\(\1\\)", latex.replace("\\mhchem", "\\ce"))
+                return formula(latex, display=style["t"] == "DisplayMath")
+            case "Link", [[_, _, [["reference-type", command], ["reference", label]]], content, _]:
+                if (kind := self.kinds.get(label, "")) == "div" and not self.text(content).startswith("["):
+                    return self.html(content)  # a theorem, which is shown with this number
+                return reference(label, "equation" if command == "eqref" else kind.replace("div", ""))
+            case "Div", [[_, [_], _], [{"t": "Para", "c": [{"t": "Strong"}, *_]}, *_] as content]:
+                for last in (block["c"][-1] for block in content if block["t"] == "Para"):
+                    last["t"] = "Underline" if last["t"] == "Emph" else last["t"]  # a theorem's italics stress nothing
+        return super().node(node)
