@@ -25,10 +25,9 @@ PICTURES = ("", ".png", ".jpg", ".jpeg", ".svg", ".pdf")
 
 
 def read(upload: SourceFile) -> ParsedFile:
-    charset = re.search(rb"(?m)^[^%\n]*\\usepackage\[([\w-]+)\]\{inputenc\}", upload.data[:20_000])
     project = Project(upload)
     try:
-        body = project.body(text_of(upload, charset[1].decode() if charset else ""))
+        body = project.body(text_of(upload))
     except RecursionError:
         raise Unreadable("its macros expand past the limit; give the PDF instead") from None
     tree = parsed(project.preamble(), body, upload.warnings)

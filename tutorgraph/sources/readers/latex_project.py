@@ -5,7 +5,7 @@ from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
-from tutorgraph.sources.includes import included_text, linked_file
+from tutorgraph.sources.includes import linked_file
 from tutorgraph.sources.parts import SourceFile, Unreadable
 from tutorgraph.sources.readers.latex_macros import (
     GROWTH,
@@ -17,6 +17,7 @@ from tutorgraph.sources.readers.latex_macros import (
     tokens_of,
     written,
 )
+from tutorgraph.sources.readers.plain import included_text
 
 STYLES = ("\\emph", "\\textit", "\\textbf", "\\textsl", "\\textrm", "\\textsf", "\\texttt", "\\underline")
 BLOCK = re.compile(r"\\(?:item|par|begin\{(?!\w*matrix|array|cases|aligned)\w+\*?\})|\s*\n\s*\n\s*")

@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections import Counter
+from pathlib import Path
 
 from tutorgraph.sources.chunking import size
 from tutorgraph.sources.decoding import decode
+from tutorgraph.sources.includes import included_file
 from tutorgraph.sources.limits import MAX_TEXT_BYTES
 from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
 from tutorgraph.sources.readers.inline import finished, literal, paragraphs, pipe_table
@@ -23,6 +25,12 @@ def text_of(upload: SourceFile) -> str:
     if text is None:
         raise Unreadable("it is not text, or its encoding is unknown; save it as UTF-8")
     return text
+
+
+def included_text(address: str | Path, upload: SourceFile, charset: str = "") -> tuple[Path, str] | None:
+    """Return the real path and the text of a file that the document includes, if it may."""
+    path = included_file(address, upload)
+    return (path, decode(path.read_bytes(), charset) or "") if path else None
 
 
 def read_text(upload: SourceFile) -> ParsedFile:

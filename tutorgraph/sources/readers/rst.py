@@ -6,12 +6,11 @@ from functools import partial
 from html import escape
 from pathlib import Path
 
-from tutorgraph.sources.includes import included_text
 from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
 from tutorgraph.sources.readers.cross_references import citation, reference
 from tutorgraph.sources.readers.pandoc_tree import STRUCK, Node, PandocReader, pandoc_tree
 from tutorgraph.sources.readers.pictures import linked_picture
-from tutorgraph.sources.readers.plain import text_of
+from tutorgraph.sources.readers.plain import included_text, text_of
 from tutorgraph.sources.readers.tree import element
 
 INCLUDE = re.compile(r"(?m)^( *)\.\. +(literal)?include:: *(\S.*)\n((?:\1 +:[\w-]+:.*\n)*)")
@@ -92,7 +91,7 @@ class SphinxReader(PandocReader):
         title, target = titled.groups() if titled else ("", text)
         if name in STRUCK:
             return ""
-        if name in ("numref", "eq") and not self.headings.get(target.lower()) or re.search(r"%s|\{\w+\}", title):
+        if (name in ("numref", "eq") and not self.headings.get(target.lower())) or re.search(r"%s|\{\w+\}", title):
             noun = {"fig": "figure", "tab": "table", "eq": "equation"}
             return reference(target, "equation" if name == "eq" else noun.get(title[:3].lower(), ""))
         if name in ("ref", "numref") and not title:
