@@ -21,8 +21,8 @@ SUPERSETS = {"iso-8859-1": "cp1252", "latin1": "cp1252", "gb2312": "gb18030", "g
 def decode(data: bytes, declared: str = "") -> str | None:
     """Return the text with Unix line endings, or None if the bytes are not text.
 
-    A charset that is `declared`, or that a web page or LaTeX file states, replaces the guess among code pages. Unicode is
-    recognised all the same, since an editor that saves a file as UTF-8 leaves its old declaration standing.
+    A charset that is `declared`, or that a web page or LaTeX file states, replaces the guess among code pages.
+    Unicode is recognised all the same, since a file that is saved anew as UTF-8 keeps its old declaration.
     """
     stated = DECLARATION.search(data[:4096])
     charset = (declared or ((stated[1] or stated[2]).decode() if stated else "")).lower()

@@ -17,10 +17,14 @@ QUANTITY = re.compile(
 )
 # In a formula, these only set its look.
 DRESS = re.compile(r"\\(?:ensuremath|emph|footnotesize|scriptsize|small|tiny|[lL]arge|protect|par)(?![A-Za-z])")
+# Commands with such names set something up, or hold what is not for students.
 NOT_TEXT = re.compile(
-    r"(?i)^(?:set|use|add|new|re|def|pgf|tikz|bib|the|page)|style|size|font|colou?r|space|skip|mark|name"
+    r"^(?:set|use|add|new|renew|def|pgf|tikz|bib|the|page)|style|size|font|colou?r|space|skip|mark|name|ref|rule|label"
+    r"|todo|fix|note|comment|^sol|^ans|hid|instructor|teacher",
+    re.IGNORECASE,
 )
-PRIVATE = re.compile(r"(?i)todo|fix|note|comment|sol|ans|hid|instructor|teacher")
+SEAMS = (r"(?<=\s)\\(?:(?:sub)*section|chapter)", r"(?<=\S)\s*\n\n")
+STYLED_FORMULA = re.compile(r"\\text(?:it|bf|rm)?\s*(\{[{\s]*)\$([^$]+)\$(?=\s*\})")
 PICTURES = ("", ".png", ".jpg", ".jpeg", ".svg", ".pdf")
 
 
@@ -38,32 +42,31 @@ def read(upload: SourceFile) -> ParsedFile:
     return LatexReader(tree).draft(tree, partial(picture, upload, folders), {})
 
 
-def parsed(
-    preamble: str, body: str, warnings: list[str], seams: tuple[str, ...] = (r"\\(?:sub)*section|\\chapter", "\n\n")
-) -> Node:
-    """Where Pandoc stops, the sections are parsed singly and then the paragraphs, so that only one of those is lost."""
+def parsed(preamble: str, body: str, warnings: list[str]) -> Node:
+    """Where Pandoc stops, each half is parsed alone, so that no more than a paragraph is lost."""
     try:
         return pandoc_tree(f"{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}".encode(), "latex")
     except Unparsed:
-        pieces = re.split(f"(?={seams[0]})", body) if seams else []
-    if not pieces and (words := re.findall(r"(?<![\\{\w])[^\W\d]{2,}", body)):
+        cuts = next(filter(None, ([one.start() for one in re.finditer(seam, body.rstrip())] for seam in SEAMS)), [])
+    if not cuts and (words := re.findall(r"(?<![\\{\w])[^\W\d]{2,}", body)):
         warnings.append(f"the LaTeX near “{' '.join(words[:5])}” cannot be parsed and is left out")
-    trees = [parsed(preamble, piece, warnings, seams[1:]) for piece in pieces if piece.strip()]
+    halves = [body[: cuts[len(cuts) // 2]], body[cuts[len(cuts) // 2] :].lstrip()] if cuts else []
+    trees = [parsed(preamble, half, warnings) for half in halves]
     joined = {key: [one for tree in trees for one in tree[key]] for key in ("blocks", "log")}
     return {"meta": next((tree["meta"] for tree in trees if tree["meta"]), {}), **joined}
 
 
 def with_words(log: list[Node], warnings: list[str]) -> set[str]:
     """Return the unknown commands that only dress up some words, which Pandoc has dropped with them."""
+    uses = [
+        re.match(r"(?s)\\(?!begin|end)([A-Za-z]+)\*?(?:\[[^\]]*\])?\s*(\{.*)", one.get("contents", "")) for one in log
+    ]
     names = set()
-    for entry in log:
-        use = re.fullmatch(r"(?s)\\([A-Za-z]+)\*?(?:\[[^\]]*\])?\s*(\{.*\})\s*", entry.get("contents", ""))
-        if not use or use[1] in ("begin", "end") or NOT_TEXT.search(use[1]):
-            continue
-        if not PRIVATE.search(use[1]) and not re.search(r"\}\s*\{", use[2]):
-            names.add(use[1])
-        elif re.search(r"\w{2} \w{2}", use[2]):
-            warnings.append(f"the text in its command \\{use[1]} is left out, since the command is not defined in it")
+    for name, given in (use.groups() for use in uses if use):
+        if not NOT_TEXT.search(name) and not re.search(r"\}\s*\{", given):
+            names.add(name)
+        elif re.search(r"\w{2} \w{2}", given):
+            warnings.append(f"the text in its command \\{name} is left out, since the command is not defined in it")
     return names
 
 
@@ -96,7 +99,10 @@ class LatexReader(PandocReader):
         match node["t"], node.get("c"):
             case "Math", [style, latex]:
                 latex = QUANTITY.sub(lambda use: self.quantities.get(use[0], use[0]), DRESS.sub("", latex))
-                latex = re.sub(r"(?<!\\)\$(.+?)\$", r"\\(\1\\)", latex.replace("\\mhchem", "\\ce"))
+                latex = STYLED_FORMULA.sub(r"\1\2", latex).replace("\\mhchem", "\\ce")
+                latex = re.sub(r"(?<!\\)\$(.+?)\$", r"\\(\1\\)", latex)
+                if re.fullmatch(r"(?:\\[,:; ]|\\q?quad|[\s~])*", latex):
+                    return " "
                 return formula(latex, display=style["t"] == "DisplayMath")
             case "Link", [[_, _, [["reference-type", command], ["reference", label]]], content, _]:
                 if (kind := self.kinds.get(label, "")) == "div" and not self.text(content).startswith("["):

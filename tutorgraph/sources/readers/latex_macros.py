@@ -20,7 +20,8 @@ TOKEN = re.compile(
 TESTS = {f"\\if{name}" for name in ("", "x", "num", "dim", "case", "odd", "mmode", "defined", "true", "false")}
 # A definition that programs TeX itself sets a style, and would garble the text if it were half understood.
 PROGRAMMING = re.compile(r"\\(?:\w*@\w+|expandafter|csname|futurelet|catcode)")
-STRUCTURE = re.compile(r"\\(?:(?:sub)*section|chapter|maketitle|caption|label|ref|cite|footnote|par|todo|frametitle|.)")
+STRUCTURE = re.compile(r"\\(?:(?:sub)*section|chapter|maketitle|caption|label|ref|cite|footnote|par|\W)")
+PARAGRAPH = "\n\n"
 GROWTH = 50
 
 
@@ -39,7 +40,7 @@ class Input:
 
     def peek(self) -> str:
         """Return the next token that is not a space, and leave both."""
-        return next((token for token in reversed(self.waiting) if token.strip() or token.count("\n") > 1), "")
+        return next((token for token in reversed(self.waiting) if token.strip() or token == PARAGRAPH), "")
 
     def take(self) -> str:
         while self.waiting and self.waiting[-1].isspace():
@@ -55,7 +56,7 @@ class Input:
         return tokens
 
     def argument(self) -> Tokens:
-        if self.peek() == "}":
+        if self.peek() in ("}", PARAGRAPH):
             return []
         if (token := self.take()) == "{":
             return self.until("}")
@@ -75,9 +76,17 @@ class Input:
 
 
 def tokens_of(text: str) -> Tokens:
-    # A comment takes its line's end with it, but an empty line after it still ends the paragraph.
-    found = [(token[0], text.startswith("\n", token.end())) for token in TOKEN.finditer(text)]
-    return ["\n\n" if token[0] == "%" else token for token, empty in found if token[0] != "%" or empty]
+    """Cut text into tokens, without its comments. Space is one of PARAGRAPH, " " and, after a wide letter, a line end."""
+    tokens = []
+    for found in TOKEN.finditer(text):
+        if (token := found[0])[0] == "%":  # it takes its line's end with it, but an empty line after it still counts
+            tokens += [PARAGRAPH] * text.startswith("\n", found.end())
+        elif token.isspace():
+            wrapped = "\n" in token and text[found.start() - 1] >= "\u3000"
+            tokens.append(PARAGRAPH if token.count("\n") > 1 else "\n" if wrapped else " ")
+        else:
+            tokens.append(token)
+    return tokens
 
 
 def written(tokens: Tokens) -> str:
@@ -143,7 +152,8 @@ class Expander:
         rest.waiting += reversed(tokens)
 
     def define(self, name: str, macro: Macro) -> None:
-        if name not in macro.body and not STRUCTURE.fullmatch(name) and not PROGRAMMING.search("".join(macro.body)):
+        fixed = STRUCTURE.fullmatch(name) or (name in ("\\todo", "\\frametitle") and name in self.macros)
+        if not fixed and name not in macro.body and not PROGRAMMING.search("".join(macro.body)):
             self.macros[name] = macro
 
     def signature(self, rest: Input) -> tuple[str, Macro]:

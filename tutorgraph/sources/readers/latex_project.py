@@ -90,7 +90,7 @@ class Project(Expander):
         names = [name] if name.endswith(".tex") else [f"{name}.tex", name]
         # The import and subfiles packages also look beside the file that is being read.
         names += [str(path.parent / one) for path in self.open_files[-1:] for one in names]
-        return [*self.file(next((one for one in names if linked_file(one, self.upload)), names[0])), "\n"]
+        return [*self.file(next((one for one in names if linked_file(one, self.upload)), names[0])), " "]
 
     def load(self, suffix: str, rest: Input) -> None:
         options, names = re.findall(r"[\w-]+", "".join(rest.optional() or [])), re.findall(r"[^\s,]+", rest.word())

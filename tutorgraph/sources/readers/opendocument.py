@@ -19,7 +19,8 @@ def read(upload: SourceFile) -> ParsedFile:
             raise Unreadable(LOCKED)
         content = xml_member(archive, "content.xml")
         styles = [*xml_member(archive, "styles.xml").iter(STYLE + "style"), *content.iter(STYLE + "style")]
-        remove_unseen(content, {style.get(STYLE + "name"): style for style in styles})
+        for body in content.iterfind("{*}body"):
+            remove_unseen(body, {style.get(STYLE + "name"): style for style in styles})
         simplify(content)
         tree = pandoc_tree(repacked({"content.xml": content}, archive), "odt")
         stated = dublin_core(xml_member(archive, "meta.xml"))

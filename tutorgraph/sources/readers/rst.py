@@ -19,6 +19,7 @@ LABELLED_HEADING = re.compile(rf"{LABEL.pattern}\s*(?:(?:\W)+\n)?(\S.*)\n([^\w\s
 FIELD = re.compile(r"(?mi)^:(authors?|date|doi|orphan|tocdepth|nosearch|nocomments): *(.*)")
 UNSEEN = {"toctree", "index", "contents", "meta", "todo", "todolist", "ifconfig", "hidden", "module", "currentmodule"}
 UNSEEN |= {"testsetup", "testcleanup", "tabularcolumns", "sectionauthor", "bibliography", "graphviz", "autosummary"}
+UNSEEN |= {"literalinclude", "automodule", "autoclass", "autofunction", "tikz", "youtube"}
 TITLED = {"admonition", "tab", "tab-item", "group-tab", "dropdown", "card"}
 PROSE_ROLES = {"term", "abbr", "guilabel", "menuselection", "download", "doc", "ref", "numref", "eq", "any"}
 MOST_INCLUDES = 1000

@@ -15,7 +15,7 @@ SYMBOL_FIELD = re.compile(
     r'\{\\field\s*\{\\\*\\fldinst[^"}]*?SYMBOL (\d+) \\\\f "(\w+)"[^{}]*\}+\s*\{\\fldrslt[^{}]*\}\}'
 )
 PICTURE = re.compile(r"\\(?:png|jpeg)blip(?:\\\w+-?\d*|\{[^{}]*\}|\s)*+((?:[0-9a-fA-F]{2}|\s)++)\}")
-CODE_PAGES = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255}
+CODE_PAGES = {2: 1252, 77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255}
 CODE_PAGES |= {178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
 
 
@@ -63,4 +63,4 @@ def in_unicode(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    return re.sub(r"[^ -z]|\\", lambda sign: f"{{\\uc1\\u{ord(sign[0])}?}}", text)
+    return re.sub(r"[^ -z]|\\", lambda sign: f"{{\\uc0\\u{ord(sign[0])} }}", text)
