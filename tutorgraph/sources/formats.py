@@ -35,6 +35,8 @@ SUFFIXES = {suffix: reader for reader, suffixes in READERS.items() for suffix in
 
 
 def check_suffix(suffix: str) -> None:
+    if suffix == ".doc":
+        raise Unreadable("unsupported format: Word's old format cannot be read faithfully; save it as DOCX")
     if suffix not in SUFFIXES:
         kind = f"{suffix} files are" if suffix else "a file with no extension is"
         raise Unreadable(f"unsupported format: {kind} not read; convert it to PDF, DOCX, PPTX, HTML or Markdown")

@@ -14,13 +14,11 @@ from tutorgraph.sources.readers.archive import (
     dublin_core,
     member,
     open_archive,
-    remove,
-    repacked,
     xml_member,
 )
 from tutorgraph.sources.readers.pandoc_tree import PandocReader, pandoc_tree
 from tutorgraph.sources.readers.pictures import keep_picture
-from tutorgraph.sources.readers.tree import parse_html
+from tutorgraph.sources.readers.tree import UNSEEN, parse_html
 from tutorgraph.sources.readers.web import article
 
 
@@ -30,32 +28,35 @@ def read(upload: SourceFile) -> ParsedFile:
         if rootfile is None:
             raise Unreadable(DAMAGED)
         package = xml_member(archive, name := rootfile.get("full-path", ""))
-        items = {beside(name, item.get("href", "")): item for item in package.iter("{*}item")}
-        pages = [page for page, item in items.items() if "html" in item.get("media-type", "")]
+        items = [item for item in package.iter("{*}item") if "nav" not in item.get("properties", "").split()]
+        pages = {
+            item.get("id"): beside(name, item.get("href", "")) for item in items if "html" in item.get("media-type", "")
+        }
+        spine = [pages[key] for entry in package.iter("{*}itemref") if (key := entry.get("idref")) in pages]
         locked = {node.get("URI") for node in xml_member(archive, "META-INF/encryption.xml").iter("{*}CipherReference")}
-        if locked.intersection(pages):
+        if locked.intersection(spine):
             raise Unreadable("it is protected by DRM; use a copy without it")
-        if missing := sorted(set(pages).difference(archive.namelist())):
+        if missing := sorted(set(spine).difference(archive.namelist())):
             upload.warnings.append(f"its pages {', '.join(missing)} are missing; download it again")
-        for entry in package.iter("{*}itemref"):
-            entry.attrib.pop("linear", None)  # Pandoc would pass over boxes and appendices that are marked so
-        for page, item in items.items():
-            if page not in pages:  # or it would stop at a missing picture
-                remove(item)
-        shown = {page: b"" if "nav" in items[page].get("properties", "") else as_shown(archive, page) for page in pages}
-        tree = pandoc_tree(repacked({**shown, name: package}, archive), "epub+tex_math_single_backslash")
+        # As an EPUB, Pandoc would refuse a book for one missing picture, and pass over pages that are not "linear".
+        text = "".join(as_shown(archive, page) for page in spine)
+        tree = pandoc_tree(text.encode(), "html+tex_math_single_backslash")
         stated = dublin_core(package) | {"date": package.findtext(f".//{DUBLIN_CORE}date")}
-        return PandocReader().draft(
-            tree, lambda address: keep_picture(member(archive, beside(name, address))), stated, titled=False
-        )
+        return PandocReader().draft(tree, lambda address: keep_picture(member(archive, address)), stated, titled=False)
 
 
 def beside(name: str, address: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(address)))
 
 
-def as_shown(archive: ZipFile, name: str) -> bytes:
+def as_shown(archive: ZipFile, name: str) -> str:
     page = parse_html(decode(member(archive, name)) or "")
     for link in page.xpath("//link[@rel='stylesheet']"):
         link.tag, link.text = "style", decode(member(archive, beside(name, link.get("href", ""))))
-    return bytes(etree.tostring(article(page), encoding="utf-8", method="html"))
+    for picture in page.iter("img"):
+        picture.set("src", beside(name, picture.get("src", "")))
+    shown = article(page)
+    etree.strip_elements(shown, *UNSEEN, with_tail=False)
+    etree.strip_tags(shown, "body")
+    shown.tag = "div"
+    return str(etree.tostring(shown, encoding="unicode", method="html", with_tail=False))

@@ -76,7 +76,7 @@ class Input:
 
 
 def tokens_of(text: str) -> Tokens:
-    """Cut text into tokens, without its comments. Space is one of PARAGRAPH, " " and, after a wide letter, a line end."""
+    """Cut text into tokens, without comments. A line end is a space, except after Chinese, where it joins."""
     tokens = []
     for found in TOKEN.finditer(text):
         if (token := found[0])[0] == "%":  # it takes its line's end with it, but an empty line after it still counts
@@ -133,7 +133,8 @@ class Expander:
 
     def call(self, name: str, rest: Input) -> None:
         macro = self.macros[name]
-        unshown = is_never_shown(rest.skip(OVERLAY) if macro.count or name == "\\onslide" else "")
+        overlay = rest.skip(OVERLAY) if macro.count or name == "\\onslide" else ""
+        unshown = not overlay if name == "\\invisible" else is_never_shown(overlay)
         if macro.count and name in ("\\vspace", "\\hspace", "\\paragraph", "\\resizebox"):
             rest.skip(r"\*")
         given = [] if macro.default is None else [macro.default if (first := rest.optional()) is None else first]

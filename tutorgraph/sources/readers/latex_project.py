@@ -87,7 +87,7 @@ class Project(Expander):
     def input(self, rest: Input) -> Tokens:
         given = rest.argument() if rest.peek() == "{" else [rest.take(), *rest.until(" ", "\n", "\n\n")]
         name = "".join(self.expand(given)).strip('" ')
-        names = [name] if name.endswith(".tex") else [f"{name}.tex", name]
+        names = [name, f"{name}.tex"] if Path(name).suffix else [f"{name}.tex", name]
         # The import and subfiles packages also look beside the file that is being read.
         names += [str(path.parent / one) for path in self.open_files[-1:] for one in names]
         return [*self.file(next((one for one in names if linked_file(one, self.upload)), names[0])), " "]

@@ -95,7 +95,7 @@ class PandocReader:
     def node(self, node: Node) -> str:
         match node["t"], node.get("c"):
             case "Str" | "MetaString", text:
-                return escape(text)
+                return escape(text or "")
             case kind, None:
                 return SPACES.get(kind, "")
             case kind, content if kind in TAGS:

@@ -22,10 +22,8 @@ from tutorgraph.sources.readers.pictures import keep_picture
 from tutorgraph.sources.readers.slide_layout import reading_order
 from tutorgraph.sources.readers.symbols import as_drawn
 from tutorgraph.sources.readers.tree import Tree, parse_html
-from tutorgraph.sources.readers.word import OLD_EQUATIONS, WORD, W
+from tutorgraph.sources.readers.word import MAIN_PART, OLD_EQUATIONS, RELATED, WORD, W
 
-RELATED = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-MAIN_PART = f'<Relationships><Relationship Type="{RELATED}/officeDocument" Target="word/document.xml"/></Relationships>'
 MATH_ITALIC = re.compile("[\U0001d434-\U0001d467\U0001d6e2-\U0001d715ℎ]")
 FURNITURE = ("sldNum", "ftr", "dt", "hdr")
 
@@ -71,7 +69,7 @@ def write_equations(slides: list[etree._Element]) -> None:
             paragraph.extend(holder)
             holders.append(holder)
     if holders:
-        tree = pandoc_tree(repacked({"_rels/.rels": MAIN_PART.encode(), "word/document.xml": document}), "docx")
+        tree = pandoc_tree(repacked({"_rels/.rels": MAIN_PART, "word/document.xml": document}), "docx")
         for holder, block in zip(holders, tree["blocks"], strict=True):
             found = [node["c"] for node in nodes_in(block, "Math")]
             holder.set("latex", "".join(formula(latex, display=style["t"] == "DisplayMath") for style, latex in found))

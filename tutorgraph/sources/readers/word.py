@@ -10,6 +10,8 @@ from tutorgraph.sources.readers.symbols import FONTS, as_drawn
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{WORD}}}"
+RELATED = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+MAIN_PART = f'<all><Relationship Type="{RELATED}/officeDocument" Target="word/document.xml"/></all>'.encode()
 DELETED = etree.XPath(
     "//w:del[*]|//w:moveFrom[*]|//w:tr[w:trPr/w:del]|//*[local-name()='Fallback']", namespaces={"w": WORD}
 )
@@ -23,7 +25,9 @@ def read(upload: SourceFile) -> ParsedFile:
         texts = {name: as_shown(xml_member(archive, name), styles) for name in names}
         if any("Equation" in one.get("ProgID", "") for root in texts.values() for one in root.iter("{*}OLEObject")):
             upload.warnings.append(OLD_EQUATIONS)
-        tree = pandoc_tree(repacked(texts, archive), "docx")
+        tree = pandoc_tree(
+            repacked({"_rels/.rels": member(archive, "_rels/.rels") or MAIN_PART, **texts}, archive), "docx"
+        )
         for span in nodes_in(tree["blocks"], "Span"):
             if span["c"][0][1] in (["chart"], ["diagram"]):  # Pandoc gives only the word CHART or DIAGRAM
                 span["c"][1] = []
@@ -55,7 +59,7 @@ def as_shown(root: etree._Element, styles: dict[str, etree._Element]) -> etree._
         for block in reversed(box):
             anchor.addnext(block)
         remove(box)
-    etree.strip_tags(root, "{*}AlternateContent", "{*}Choice", W + "smartTag", W + "customXml")
+    etree.strip_tags(root, "{*}AlternateContent", "{*}Choice", *(W + name for name in ("ins", "moveTo", "customXml")))
     return root
 
 
