@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from benchmarks.scripted_model import planning, writing
+from benchmarks.scripted_model import planning, reports, writing
 from benchmarks.scripted_model.reading import Request
 from tutorgraph.text.measures import count_tokens
 
@@ -20,7 +20,7 @@ class Refusal:
 
 
 def usual_reply(request: Request) -> str | dict:
-    answer = getattr(planning, request.task, None) or getattr(writing, request.task, None)
+    answer = vars(planning).get(request.task) or vars(reports).get(request.task) or vars(writing).get(request.task)
     return answer(request) if answer else {"status": "ready"} if "doctor_json" in request.text else "OK, ready."
 
 

@@ -40,23 +40,6 @@ def write_callout(request: Request) -> str:
     return request.prose(request.words - 8, shuffled=True)
 
 
-write_introduction = write_conclusion = write_callout
-
-
-def write_findings(request: Request) -> str:
-    text, task, is_chinese = write_section(request), request.instructions, request.language == "zh"
-    if "Key takeaways" in task or "### 要点" in task:
-        points = "\n".join(f"- {fact}" for fact in request.facts(3))
-        heading = "要点" if is_chinese else "Key takeaways"
-        return f"**{request.phrase(2)}**: {request.made_up(8)}\n\n{text}\n\n### {heading}\n\n{points}"
-    if "Checkpoint" in task:
-        return f"{text}\n\n### Checkpoint\n\n- {request.made_up(8, '?')}\n- {request.made_up(8, '?')}"
-    if "Markdown table" in task or "Markdown 表格" in task:
-        rows = "\n".join(f"| {request.phrase(2)} | {fact} | {request.phrase(3)} |" for fact in request.facts(3))
-        return f"| | A | B |\n|---|---|---|\n{rows}\n\n{text}"
-    return text
-
-
 def write_quiz(request: Request) -> dict:
     questions = [
         {

@@ -54,19 +54,20 @@ def test_modes_differ(research, mode, folder, question):
     assert count_words(text) >= SECTION_WORDS[mode]
     assert ("### Checkpoint" in text) == (mode == "learning_path")
     assert bool(re.search("### (Key takeaways|要点)", text)) == (mode == "notes")
-    assert ("|---|" in research.blocks[2]["markdown"]) == (mode == "comparison")
+    assert ("|---|" in research.blocks[2]["markdown"]) == (mode in ("comparison", "report"))
 
 
 @pytest.mark.parametrize("mode", ["notes", "comparison", "learning_path"])
 def test_a_section_that_lacks_its_modes_form_is_a_gap(research, model, mode):
-    model.script("write_findings", lambda request, _: request.prose(request.words))
-    assert research.start(mode=mode, outline=OUTLINE[:1]).status == "partial"
+    prompt = "write_comparison" if mode == "comparison" else "write_findings"
+    model.script(prompt, lambda request, _: request.prose(request.words), times=1)
+    assert research.start(mode=mode, outline=OUTLINE[:2]).status == "partial"
     assert model.asked("mend")
 
 
 @pytest.mark.parametrize("mode", SECTION_WORDS)
 def test_with_no_model_it_gives_an_evidence_brief(research, mode):
-    report = research.start(mode=mode, yes=True, **NO_MODEL).document
+    report = research.start(question="What is the tidal range?", mode=mode, yes=True, **NO_MODEL).document
     assert (research.status, report["model"]) == ("complete", None)
     assert len(report["topics"]) > 1
     assert all(c["quote"] in report["passages"][c["passage"]]["text"] for c in report["citations"])
@@ -102,7 +103,7 @@ def test_every_confirmed_topic_is_researched_whatever_the_cap(research, model):
 
 def test_a_failed_decomposition_falls_back_to_the_material(research, model):
     model.script("decompose", "No.")
-    assert len(research.start().asked["value"]) > 1
+    assert len(research.start(question="What is the tidal range?").asked["value"]) > 1
     assert research.answer("cancel").status == "cancelled"
 
 
@@ -138,7 +139,8 @@ def test_one_failed_topic_is_named_and_retried_alone(research, model, tmp_path):
     model.calls.clear()
     assert research.change("retry").status == "complete"
     assert {call.field("Your subtopic") for call in model.asked("research_turn")} == {"Springs and neaps."}
-    assert [research.chapters[n] for n in (0, 1, 3)] == before[:3]
+    assert [research.chapters[n] for n in (1, 3)] == before[1:3]
+    assert "## Springs and neaps" in model.asked("write_introduction")[0].instructions
     assert len(model.asked("write_findings")) == 1
 
 
@@ -210,3 +212,8 @@ def test_a_model_that_would_finish_without_searching_is_given_a_search(research,
     model.script("research_turn", {"thought": "I know this.", "append": [{"title": ""}], "finish": True})
     (trace,) = research.start(outline=OUTLINE[:1]).document["traces"]
     assert (research.status, trace["tool"]) == ("complete", "rag")
+
+
+def test_a_brief_says_so_when_the_sources_do_not_answer(research):
+    research.start(question="Does kneading sourdough bread depend on the tide?", yes=True, **NO_MODEL)
+    assert (research.status, research.document["citations"]) == ("failed", [])

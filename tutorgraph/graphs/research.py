@@ -1,4 +1,4 @@
-"""rephrase -> decompose -> waves of topics -> every section at once -> conclusion -> finish"""
+"""rephrase -> decompose -> waves of topics -> outline -> every section at once -> answer and close -> finish"""
 
 from langgraph.graph import END, START, StateGraph
 
@@ -16,8 +16,8 @@ from tutorgraph.nodes.research.planning import (
     rephrase,
 )
 from tutorgraph.nodes.research.queue import each_topic, next_wave, requeue
-from tutorgraph.nodes.research.reporting import conclude, no_evidence, outline_report, the_conclusion
-from tutorgraph.nodes.writing import cancel, each_chapter, finish
+from tutorgraph.nodes.research.reporting import conclude, each_frame, each_section, no_evidence, outline_report
+from tutorgraph.nodes.writing import cancel, finish
 from tutorgraph.runtime.confirmations import by_answer
 from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
 from tutorgraph.state.options import Settings
@@ -66,9 +66,9 @@ def build_research(wiring: Wiring) -> Graph:
     branch(graph, "next_wave", each_topic, waves)
     graph.add_edge("topic", "next_wave")
 
-    branch(graph, "outline_report", each_chapter, {"each section": "chapter", "nothing to write": "conclude"})
+    branch(graph, "outline_report", each_section, {"each section": "chapter", "nothing to write": "conclude"})
     graph.add_edge("chapter", "conclude")
-    branch(graph, "conclude", the_conclusion, {"write": "conclusion", "none to write": "finish"})
+    branch(graph, "conclude", each_frame, {"write": "conclusion", "none to write": "finish"})
     graph.add_edge("conclusion", "finish")
     for last in ("finish", "no_evidence", "cancel"):
         graph.add_edge(last, END)

@@ -12,6 +12,7 @@ from tutorgraph.render.layout import renumber_figures
 from tutorgraph.render.markdown import document_markdown
 from tutorgraph.render.notices import notices
 from tutorgraph.render.overview import overview_chapter
+from tutorgraph.reports.findings import uncited_sources
 from tutorgraph.retrieval.coverage import book_coverage
 from tutorgraph.retrieval.library import Library
 from tutorgraph.runtime.publishing import departed, finalize_citations, take_in, write_out
@@ -82,13 +83,9 @@ def chapter_jobs(state: ThreadState, document: Book | Report, wanted: Sequence[C
     return sends
 
 
-def awaits_sections(chapter: Chapter, document: Book | Report) -> bool:
-    return isinstance(document, Report) and chapter.id == "conclusion"
-
-
 def each_chapter(state: ThreadState) -> list[Send] | str:
     document = working_document(state)
-    wanted = [chapter for chapter in body(document) if not (chapter.finished or awaits_sections(chapter, document))]
+    wanted = [chapter for chapter in body(document) if not chapter.finished]
     return chapter_jobs(state, document, wanted, "chapter") or "nothing to write"
 
 
@@ -134,6 +131,7 @@ def finish(state: ThreadState, session: Session) -> Update:
     document.audit, document.status = audit(document), status_of(document)
     if isinstance(document, Report):
         document.citation_count = len(document.passages)
+        document.coverage = uncited_sources(document, session.library)
     else:
         document.coverage = book_coverage(document, session.library)
     if action in (None, "update"):

@@ -10,7 +10,12 @@ from tutorgraph.state.content import Fault
 from tutorgraph.state.jobs import BlockJob
 from tutorgraph.state.topics import SECTION_WORDS
 
-PROMPTS = {"introduction_of_report": "write_introduction", "conclusion": "write_conclusion"}
+PROMPTS = {
+    "introduction_of_report": "write_introduction",
+    "comparison_table": "write_comparison",
+    "conclusion": "write_conclusion",
+    "limits": "write_limits",
+}
 LEAST_SHARE = 0.5  # of the words asked for: a section that has said its piece would only be padded
 
 
@@ -20,8 +25,10 @@ def prompt_for(block: Block) -> str:
 
 def prompt_values(job: BlockJob, phrase: Callable[..., str]) -> dict[str, str]:
     """Return the values that a report's prompts add to those of every block. `said` may be long."""
-    role = phrase(f"role_{job.block.role}", job.block.role)
-    return {"role": f"{role} {phrase('thin')}" if is_thin(job.block) else role, "said": job.rework.said}
+    block = job.block
+    role = phrase(f"conclude_{job.setting.mode}" if block.role == "conclusion" else f"role_{block.role}")
+    notes = [role, phrase("thin") if is_thin(block) else ""]
+    return {"role": " ".join(filter(None, notes)), "points": "; ".join(job.plan.objectives), "said": job.rework.said}
 
 
 def is_thin(block: Block) -> bool:

@@ -12,7 +12,7 @@ from tutorgraph.text.markdown import CITATION_MARK
 from tutorgraph.text.prose import find_in_prose
 
 # The roles of a report's blocks that draw on its other sections.
-FRAMING = ("introduction_of_report", "conclusion", "comparison_table")
+FRAMING = ("introduction_of_report", "comparison_table", "conclusion", "limits")
 
 
 class Flag(Record):

@@ -119,6 +119,7 @@ class TopicJob(Record):
 class Researched(Record):
     topic: TopicBlock
     evidence: dict[str, str] = {}  # passage id to CIT id, best first
+    discarded: list[str] = []  # ids of passages
     finding: str = ""
     traces: list[ToolTrace] = []
     appended: list[Subtopic] = []

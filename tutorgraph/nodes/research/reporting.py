@@ -1,31 +1,34 @@
-"""From researched topics to a report's outline. Code builds it, so that it covers every topic and costs no call."""
+"""From researched topics to a report's outline, and from its written sections to its answer and its close."""
 
+import asyncio
 from collections.abc import Sequence
 
 from langgraph.types import Send
 
+from tutorgraph.errors import BadReply
+from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.writing import begin_writing, chapter_jobs, gathered, model_label, reply, working_document
 from tutorgraph.prompts.composing import as_material
-from tutorgraph.render.labels import label
-from tutorgraph.retrieval.allocation import Need, allocate
-from tutorgraph.retrieval.chapter_evidence import in_reading_order
-from tutorgraph.retrieval.merging import best_of_each
+from tutorgraph.reports import layout
+from tutorgraph.reports.findings import found_headings, overlooked
+from tutorgraph.reports.frames import body_sections, choose_evidence, outline_text, sections_as_written
+from tutorgraph.reports.outline import (
+    ReportOutline,
+    excluded_sources,
+    finding_line,
+    follow_plans,
+    outlined_frames,
+    outlined_sections,
+)
 from tutorgraph.retrieval.source_sections import SourceSection, passages_of
 from tutorgraph.runtime.publishing import output_folder, write_out
 from tutorgraph.runtime.session import Session, phase
-from tutorgraph.state.blocks import FRAMING, Block
-from tutorgraph.state.document import Chapter, Report, TopicBlock
+from tutorgraph.state.bounds import counted
+from tutorgraph.state.document import Report
 from tutorgraph.state.jobs import Rework
-from tutorgraph.state.passages import Passage
-from tutorgraph.state.threads import ResearchState, Update
-from tutorgraph.state.topics import SECTION_WORDS, evidence_label
-from tutorgraph.text.identifiers import digest
-from tutorgraph.text.markdown import CITATION_MARK
-from tutorgraph.text.measures import count_words
+from tutorgraph.state.threads import Researched, ResearchState, Update
 
-FRAME_WORDS = 250
-FRAME_PASSAGES = 8
-EVIDENCE_PER_WORD = 3  # a report selects, so a section is shown more than it says
+SPARE_SECTIONS = 2  # that an outline may have beyond one for each topic
 
 
 def report_so_far(state: ResearchState, session: Session) -> Report:
@@ -52,142 +55,122 @@ def no_evidence(state: ResearchState, session: Session) -> Update:
     return outcome | {"work": None, "researched": {}, **reply(state, error)}
 
 
-def section(name: str, title: str, role: str, words: int, evidence: Sequence[Passage], report: Report) -> Chapter:
-    origin = "model" if report.model else "source"
-    block = Block(id=f"b{digest(name, length=8)}", type="section", role=role, words=words, origin=origin)
-    block.evidence = [passage.id for passage in evidence]
-    return Chapter(id=name, title=title, blocks=[block])
-
-
-def topic_section(topic: TopicBlock, finding: str, evidence: Sequence[Passage], report: Report) -> Chapter:
-    """Thin evidence gives a shorter section, which says so."""
-    wanted, held = SECTION_WORDS[report.mode], sum(count_words(passage.text) for passage in evidence)
-    words = wanted if held >= wanted else max(60, round(held * 0.8))
-    chapter = section(topic.id, topic.title, report.mode, words, evidence, report)
-    chapter.summary, chapter.blocks[0].focus = topic.overview, finding
-    if not report.model and report.mode in ("notes", "learning_path"):
-        is_notes, first = report.mode == "notes", chapter.blocks[0]
-        title = label(report.language, "key_terms" if is_notes else "checkpoint")
-        practice = {"id": f"{first.id}p", "type": "flash_cards" if is_notes else "quiz", "title": title, "count": 3}
-        chapter.blocks.append(first.model_copy(update=practice))
-    return chapter
-
-
-def in_tree_order(topics: Sequence[TopicBlock], parent: str | None = None) -> list[TopicBlock]:
-    children = [topic for topic in topics if topic.parent_block_id == parent]
-    return [found for child in children for found in (child, *in_tree_order(topics, child.id))]
-
-
-def add_sections(report: Report, state: ResearchState, session: Session) -> None:
-    """Each new section goes after those of the topics before it, or where the user put it."""
-    ordered = in_tree_order(report.topics)
-    new = [topic for topic in ordered if topic.status == "completed" and topic.id in state.researched]
-    found = [session.library.get(state.researched[topic.id].evidence).values() for topic in new]
-    needs = [
-        Need(f"{topic.title} {topic.overview}", SECTION_WORDS[report.mode], {passage.id for passage in own})
-        for topic, own in zip(new, found, strict=True)
-    ]
-    pool = in_reading_order([passage for own in found for passage in own])
-    for topic, given in zip(new, allocate([SourceSection((p,)) for p in pool], needs), strict=True):
-        hand = passages_of(given)
-        chapter = topic_section(topic, state.researched[topic.id].finding, hand, report)
-        names, earlier = (
-            [c.id for c in report.chapters],
-            {"introduction", *(t.id for t in ordered[: ordered.index(topic)])},
-        )
-        if topic.id in names and names[-1] != topic.id:
-            report.chapters[names.index(topic.id)] = chapter
-        else:
-            report.chapters = [other for other in report.chapters if other.id != topic.id]
-            place = max((number for number, name in enumerate(names, 1) if name in earlier), default=0)
-            report.chapters.insert(place, chapter)
-    report.chapters = [chapter for chapter in report.chapters if chapter.blocks]
-
-
-def number_stages(report: Report) -> None:
-    if report.mode == "learning_path":
-        titles = {topic.id: topic.title for topic in report.topics}
-        for number, chapter in enumerate((c for c in report.chapters if c.id in titles), 1):
-            chapter.title = label(report.language, "stage", number=number, title=titles[chapter.id])
-
-
-def add_frame(report: Report, session: Session) -> None:
-    """The introduction, the comparison and the conclusion. The last two are written again when a topic joins."""
-    held = [block.evidence for block in report.blocks() if block.type == "section" and block.role not in FRAMING]
-
-    def frame(name: str, role: str, words: int, count: int) -> Chapter:
-        evidence = list(session.library.get(best_of_each(held, count)).values())
-        words = min(words, max(60, sum(count_words(passage.text) for passage in evidence)))
-        chapter = section(name, label(report.language, name), role, words, evidence, report)
-        chapter.blocks[0].focus = "" if report.model else report.question
-        return chapter
-
-    own = {chapter.id for chapter in report.chapters if chapter.blocks[0].origin == "user"}
-    closing = (
-        [frame("comparison", "comparison_table", SECTION_WORDS[report.mode], 14)] if report.mode == "comparison" else []
-    )
-    if report.model:
-        closing.append(frame("conclusion", "conclusion", FRAME_WORDS, FRAME_PASSAGES))
-        if report.chapters[0].id != "introduction":
-            report.chapters.insert(0, frame("introduction", "introduction_of_report", FRAME_WORDS, 5))
-    closing = [chapter for chapter in closing if chapter.id not in own]
-    report.chapters = [*(c for c in report.chapters if c.id not in {other.id for other in closing}), *closing]
-
-
-def labelled(report: Report, state: ResearchState) -> dict[str, dict[str, str]]:
-    """A passage keeps the id that its topic gave it. One that an update brings gets the next that is free."""
-    labels = state.labels | {name: result.evidence for name, result in state.researched.items()}
-    known = {key: name for own in reversed(labels.values()) for key, name in own.items()}
-    taken = {name for own in labels.values() for name in own.values()}
-    for chapter in report.chapters:
-        own = labels[chapter.id] = dict(labels.get(chapter.id, {}))
-        for key in (key for block in chapter.blocks for key in block.evidence if key not in own):
-            topic = chapter.id if chapter.id.startswith("block_") else "block_0"
-            free = (name for number in range(1, len(taken) + 2) if (name := evidence_label(topic, number)) not in taken)
-            own[key] = known[key] = known.get(key) or next(free)
-            taken.add(own[key])
-    return labels
-
-
-def outline_report(state: ResearchState, session: Session) -> Update:
+async def outline_report(state: ResearchState, session: Session) -> Update:
     phase("report")
-    report, out_dir = report_so_far(state, session), state.out_dir
-    add_sections(report, state, session)
-    if any(result.topic.status == "completed" for result in state.researched.values()):
-        number_stages(report)
-        add_frame(report, session)
-    if not out_dir and (out := output_folder(session, report.title, report.id)):
-        write_out(report, out, [])
-        out_dir = str(out)
-    return begin_writing(report, out_dir) | {"labels": labelled(report, state), "researched": {}}
+    report = await asyncio.to_thread(report_so_far, state, session)
+    new = [topic for topic in layout.in_tree_order(report.topics) if topic.id in state.researched]
+    results = [state.researched[topic.id] for topic in new if topic.status == "completed"]
+    if results:
+        await add_sections(report, results, state, session)
+    report.chapters = [chapter for chapter in report.chapters if chapter.blocks]
+    reworks, outline = dict(state.reworks), outline_text(report.chapters)
+    for _, block in body_sections(report):
+        if block.status == "pending":
+            reworks[block.id] = reworks.get(block.id, Rework()).model_copy(update={"said": outline})
+
+    def publish() -> str | None:
+        if out := output_folder(session, report.title, report.id):
+            write_out(report, out, [])
+        return str(out) if out else None
+
+    labels = state.labels | {name: result.evidence for name, result in state.researched.items()}
+    return begin_writing(report, state.out_dir or await asyncio.to_thread(publish)) | {
+        "labels": layout.labelled(report, labels),
+        "reworks": {name: rework.dump() for name, rework in reworks.items()},
+        "researched": {},
+    }
+
+
+async def add_sections(report: Report, results: Sequence[Researched], state: ResearchState, session: Session) -> None:
+    """The model outlines a new report. Topics that join later, and study notes and paths, get a section each."""
+    kept = list((await session.passages(key for result in results for key in result.evidence)).values())
+    discarded = {key for result in results for key in result.discarded}
+    findings = await asyncio.to_thread(lambda: found_headings(session.library, kept, discarded))
+    sections, frames = await asyncio.to_thread(layout.topic_sections, results, findings, report), []
+    if not report.chapters and report.mode in ("report", "comparison") and await session.has_model():
+        # The user's own topics, and a comparison's criteria, stay the report's sections.
+        is_fixed = report.mode == "comparison" or not state.drafted or state.answer == "edit" or bool(state.feedback)
+        query, required = " ".join([state.subject, *(section.title for section in sections)]), len(findings)
+        findings += await asyncio.to_thread(overlooked, session.library, query, kept)
+        if outline := await ask_for_outline(results, findings, is_fixed, state, session):
+            report.coverage, frames = excluded_sources(outline, findings), outlined_frames(outline, report)
+            if is_fixed:
+                follow_plans(sections, outline, findings)
+            else:
+                sections = await asyncio.to_thread(outlined_sections, outline, findings, required, report) or sections
+    if report.model and await session.has_model():
+        assert session.gateway
+        passages, context = {passage.id: passage for passage in passages_of(findings)}, await session.gateway.context()
+        for section in sections:
+            layout.fit_to_context(section, passages, context)
+    for section in sections:
+        layout.add_section(report, section)
+    report.chapters = [chapter for chapter in report.chapters if chapter.blocks]
+    layout.number_stages(report)
+    layout.renew_frames(report, frames)
+
+
+async def ask_for_outline(
+    results: Sequence[Researched],
+    findings: Sequence[SourceSection],
+    is_fixed: bool,
+    state: ResearchState,
+    session: Session,
+) -> ReportOutline | None:
+    titles = [result.topic.title for result in results]
+    least, most = (len(titles), len(titles)) if is_fixed else (1, len(titles) + SPARE_SECTIONS)
+    values = {
+        "question": state.subject,
+        "topics": as_material("\n".join(f"- {result.topic.title}: {result.finding}" for result in results)),
+        "count": len(titles),
+        "sections": session.phrase(
+            "fixed_sections" if is_fixed else "free_sections", most=most, titles="; ".join(titles)
+        ),
+    }
+
+    def read(outline: ReportOutline, _: Prompt) -> ReportOutline:
+        if not least <= len(outline.sections) <= most:
+            raise BadReply(
+                f"It has {len(outline.sections)} sections. Give {'exactly' if is_fixed else 'at most'} {most}."
+            )
+        return outline
+
+    lines = [finding_line(number, finding) for number, finding in enumerate(findings, 1)]
+    composer = session.composer("outline_report", values, 1200 + 150 * most, lines, long_values=("topics",))
+    shape = counted(ReportOutline, "sections", least, most)
+    return await session.try_ask(
+        "The report has a section for each topic, as its outline failed", composer, read, shape=shape
+    )
+
+
+def each_section(state: ResearchState) -> list[Send] | str:
+    report = working_document(state)
+    wanted = [chapter for chapter in report.chapters if not (chapter.finished or chapter.id in layout.FRAMES)]
+    return chapter_jobs(state, report, wanted, "chapter") or "nothing to write"
 
 
 def conclude(state: ResearchState, session: Session) -> Update:
-    """Tells the conclusion what the sections say, and shows it the passages that they lean on."""
-    report, reworks = gathered(state), dict(state.reworks)
-    assert isinstance(report, Report)
-    ready = [(c, b) for c in report.chapters for b in c.blocks if b.status == "ready" and b.role not in FRAMING]
-    for chapter in (chapter for chapter in report.chapters if chapter.id == "conclusion" and not chapter.finished):
+    """Tells the answer and the closing sections what the other sections say, and shows them what those cite."""
+    report, work, reworks = gathered(state), working_document(state), dict(state.reworks)
+    assert isinstance(report, Report) and isinstance(work, Report)
+    # The other sections stay pending in the work, so that the last step knows which blocks are new.
+    frames = {chapter.id: chapter for chapter in report.chapters if chapter.id in layout.FRAMES}
+    work.chapters = [frames.get(chapter.id, chapter) for chapter in work.chapters]
+    waiting = [chapter for chapter in frames.values() if not chapter.finished]
+    for chapter in waiting:
+        if not (chapter.blocks[0].markdown and chapter.blocks[0].id in reworks):  # else it keeps what it cites
+            choose_evidence(chapter, report, session.library)
+    labels = layout.labelled(work, state.labels)
+    for chapter in waiting:
         block = chapter.blocks[0]
-        sound = {citation.id: citation.passage for citation in report.citations if citation.verdict != "unsupported"}
-        if not (block.markdown and block.id in reworks):
-            cited = [[sound[mark] for mark in other.marks() if mark in sound] for _, other in ready]
-            block.evidence = best_of_each(cited, FRAME_PASSAGES)
-        said = "\n\n".join(f"## {owner.title}\n{CITATION_MARK.sub('', other.markdown)}" for owner, other in ready)
-        reworks[block.id] = reworks.get(block.id, Rework()).model_copy(update={"said": as_material(said)})
-        if not ready:
+        said = sections_as_written(report, {key: labels[chapter.id][key] for key in block.evidence})
+        reworks[block.id] = reworks.get(block.id, Rework()).model_copy(update={"said": said})
+        if not body_sections(report):
             block.fail("No section could be written.")
-    # The sections stay pending here, so that the last step knows which blocks are new.
-    work = working_document(state)
-    work.chapters = [
-        new if new.id == "conclusion" else old for old, new in zip(work.chapters, report.chapters, strict=True)
-    ]
-    assert isinstance(work, Report)
-    reworked = {name: rework.dump() for name, rework in reworks.items()}
-    return {"work": work.dump(), "reworks": reworked, "labels": labelled(work, state)}
+    return {"work": work.dump(), "reworks": {name: rework.dump() for name, rework in reworks.items()}, "labels": labels}
 
 
-def the_conclusion(state: ResearchState) -> list[Send] | str:
+def each_frame(state: ResearchState) -> list[Send] | str:
     report = working_document(state)
-    wanted = [chapter for chapter in report.chapters if chapter.id == "conclusion" and not chapter.finished]
+    wanted = [chapter for chapter in report.chapters if chapter.id in layout.FRAMES and not chapter.finished]
     return chapter_jobs(state, report, wanted, "conclusion") or "none to write"

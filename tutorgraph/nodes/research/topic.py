@@ -2,17 +2,17 @@
 
 import asyncio
 import json
-from collections.abc import Iterable
 from typing import Annotated
 
 from tutorgraph.errors import BadReply, CallFailed
+from tutorgraph.extractive.subtopics import subtopics
 from tutorgraph.models.call import Prompt
 from tutorgraph.prompts.composing import Composer, Piece, as_material, language_name, passage_piece
 from tutorgraph.retrieval.merging import best_of_each
 from tutorgraph.runtime.session import Session, emit, run_in_pool
 from tutorgraph.runtime.tool_calls import call_tool, search_tools
 from tutorgraph.state.bounds import MANY, MEDIUM, SHORT
-from tutorgraph.state.document import ToolTrace, TopicBlock
+from tutorgraph.state.document import ToolTrace
 from tutorgraph.state.events import ToolCalled
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.record import Record
@@ -143,8 +143,11 @@ async def closing_turn(state: TopicState, session: Session) -> Update:
     return {"turn": Turn(thought=closing.thought, discard=closing.discard, finish=True).dump()}
 
 
-def mentions(topic: TopicBlock, passages: Iterable[Passage]) -> bool:
+def answers(state: TopicState, passages: list[Passage]) -> bool:
     """With no model the search holds the whole question, so it finds something even for a topic that has nothing."""
+    topic = state.topic
+    if topic.title == state.run.question:  # no heading of the sources was found to answer it
+        return bool(subtopics(topic.title, passages, 1))
     wanted = set(terms(f"{topic.title} {topic.overview}"))
     return not wanted or any(wanted.intersection(terms(" ".join([p.source, *p.headings, p.text]))) for p in passages)
 
@@ -152,9 +155,10 @@ def mentions(topic: TopicBlock, passages: Iterable[Passage]) -> bool:
 async def finish_topic(state: TopicState, session: Session) -> Update:
     found, turn = so_far(state), state.turn or Turn()
     keys = {label: key for key, label in found.evidence.items() if label not in turn.discard}
+    found.discarded = [key for key, label in found.evidence.items() if label in turn.discard]
     best_first = best_of_each(trace.citation_ids for trace in found.traces)
     found.evidence, found.finding = {keys[label]: label for label in best_first if label in keys}, turn.thought
-    if session.model is None and not mentions(state.topic, (await session.passages(found.evidence)).values()):
+    if session.model is None and not answers(state, list((await session.passages(found.evidence)).values())):
         found.evidence = {}
     if state.problem:
         problem = f"The model did not finish it. {state.problem}"

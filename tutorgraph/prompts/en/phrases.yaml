@@ -22,10 +22,12 @@ decompose_report: Order them so that each gives the background for the next.
 decompose_notes: These are study notes, so make each subtopic one group of ideas to learn.
 decompose_comparison: This is a comparison, so make each subtopic one criterion on which all the things are compared.
 decompose_learning_path: This is a learning path, so make the subtopics its stages, from first to last.
-role_report: Write connected paragraphs of analysis.
+free_sections: at most $most, in the order of the argument. They need not be the researchers' topics. Begin with what a reader needs in order to follow the rest, if anything, and give parallel subjects a parallel treatment.
+fixed_sections: "exactly these, in this order and with these titles: $titles"
+conclude_notes: Close with what stays uncertain or disputed.
+conclude_learning_path: Close with what the path leaves uncertain or does not cover.
 role_notes: These are study notes. Define each key term in a sentence, with the term in bold. End with the heading "### Key takeaways" and a list of three to five cited points.
 role_comparison: This is part of a comparison. Set the things side by side on this criterion alone; a later part gives the table and the overall advice.
-role_comparison_table: Lead with a Markdown table that has a column for each thing compared and a row for each criterion, with short cells and a passage id in each cell that states a fact. The other parts explain the rows, so then say only which to choose in which situation, and at what price.
 role_learning_path: This is one stage of a learning path. Say what to learn, in what order and why, building only on the earlier stages. End with the heading "### Checkpoint" and two or three questions that a learner should now be able to answer.
 role_introduction: give the motive and the intuition, and define the basic terms
 role_deep_dive: explain the mechanism in depth, with a fully worked example

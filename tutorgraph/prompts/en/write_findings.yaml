@@ -1,10 +1,18 @@
 task: |
-  Write the section on "$chapter" for a reader who asked the question above. Make it $length long, which is
-  about $paragraphs full paragraphs, and no shorter.
+  The report's outline, which is a plan and not evidence. Other writers are taking its other parts:
+  $said
+
+  Write the section "$chapter", $length long, without repeating its heading.
   The researcher's note, which is not evidence: $focus
-  Begin with the finding that matters most, with no heading and no preamble. Bring the sources together by idea, not
-  one after another, and keep their numbers and conditions. Where they disagree, say so and cite each side. Leave the
-  other parts' subjects to them; they have other passages, so say that something was not found only if it is this
-  part's own. Reach the length by explaining causes and consequences, never by repeating.
+  Open with one to three sentences that give this section's finding and what it means for the report's question.
+  Then use these ### subheadings, rewording or dropping any that the passages do not bear out: $points
+  Go deep: say how each thing works or came about, why, under what conditions, and at what cost or with what weakness.
+  Keep the sources' numbers, formulas and telling cases. Bring the sources together by idea, not one after another, and
+  draw the connections that they leave unstated, as your own reasoning. Where they disagree, cite each side.
+  Write for a reader who skims: short paragraphs that lead with their point, each key term in bold where it is defined,
+  a numbered list for steps, and a Markdown table for like things set side by side, with short cells and an id in each
+  row. Do not say again in prose what a table says.
+  Leave to the other parts their subjects, the overall verdict and the general limits of the evidence. They have other
+  passages, so do not say that the sources lack something. End when the last point is made, with no summary.
   $role
   $rework

@@ -1,5 +1,10 @@
 task: |
-  Write the introduction, $length long, in about $paragraphs paragraphs with no heading. State the question, give
-  the cited background that a reader needs, and say in a sentence or two how the parts that follow divide it.
-  Leave the findings to them.
+  This is what the report's sections say:
+  $said
+
+  Write the answer with which the report opens: one paragraph, $length long, with no heading. A busy reader must be
+  able to stop after it. Its first sentence, in bold, answers the question outright. The rest answers each part of the
+  question in turn, with the reason that decides it. If the question asks when or which, say what to choose in which
+  case. End with the one caveat that matters most. Give no background, do not restate the question, and do not describe
+  the report. Say nothing that the sections do not support, and cite a passage above for each fact.
   $rework

@@ -22,10 +22,12 @@ decompose_report: 排列顺序应使前一个为后一个提供背景。
 decompose_notes: 这是学习笔记，每个子课题是一组要掌握的知识点。
 decompose_comparison: 这是一份比较，每个子课题是一个比较维度，所有对象都在该维度上比较。
 decompose_learning_path: 这是一条学习路径，子课题就是从先到后的各个阶段。
-role_report: 写成连贯的分析性段落。
+free_sections: 至多 $most 节，按论证的顺序排列，不必与研究者的课题一致。如果读者需要先了解某些内容，就放在最前；并列的对象用一致的方式讲述。
+fixed_sections: 必须正好是以下各节，顺序和标题不变：$titles
+conclude_notes: 最后说明哪些仍不确定或有争议。
+conclude_learning_path: 最后说明这条路径还有哪些不确定或没有涉及之处。
 role_notes: 这是学习笔记。每个关键术语用一句话定义，术语加粗。最后以“### 要点”为标题，列出三到五条带引用的要点。
 role_comparison: 这是比较的一部分。只在这个维度上把各对象并列对照；总表和总体建议由后面的部分给出。
-role_comparison_table: 先给出一个 Markdown 表格，每个比较对象一列，每个维度一行；单元格要简短，陈述事实的单元格都标出片段编号。各行已由其他部分解释，所以表后只讲什么情况下选哪个、代价是什么。
 role_learning_path: 这是学习路径的一个阶段。说明学什么、按什么顺序、为什么，只以之前的阶段为基础。最后以“### 检查点（Checkpoint）”为标题，给出两三个学习者此时应能回答的问题。
 role_introduction: 讲清动机和直观理解，并定义基本术语
 role_deep_dive: 深入讲解机制，并完整地做一个例子

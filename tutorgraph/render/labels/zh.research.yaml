@@ -8,3 +8,4 @@ whole_file: 整个文件
 answer_in_brief: 简要回答
 left_out_not_found: 针对本问题的检索在其中没有找到相关内容
 left_out_not_cited: 已查阅，但本文没有论断以它为依据
+limits_of_evidence: 分歧与证据的局限

@@ -1,0 +1,53 @@
+"""What the answer and the closing sections are written from: the other sections, and the passages that those cite."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from tutorgraph.prompts.composing import as_material
+from tutorgraph.reports.layout import FRAMES
+from tutorgraph.retrieval.bm25 import rank
+from tutorgraph.retrieval.library import Library
+from tutorgraph.retrieval.merging import best_of_each
+from tutorgraph.retrieval.source_sections import words_in
+from tutorgraph.state.blocks import FRAMING, Block
+from tutorgraph.state.document import Chapter, Report
+from tutorgraph.text.markdown import CITATION_MARK
+
+
+def body_sections(report: Report) -> list[tuple[Chapter, Block]]:
+    sections = ((chapter, block) for chapter in report.chapters for block in chapter.blocks if block.type == "section")
+    return [(chapter, block) for chapter, block in sections if block.role not in FRAMING and block.status != "failed"]
+
+
+def sound_citations(report: Report) -> dict[str, str]:
+    return {citation.id: citation.passage for citation in report.citations if citation.verdict != "unsupported"}
+
+
+def choose_evidence(chapter: Chapter, report: Report, library: Library) -> None:
+    """Give a frame the best passages for each of its points, and those that each section cites most."""
+    sections, sound = [block for _, block in body_sections(report)], sound_citations(report)
+    cited = [Counter(sound[mark] for mark in section.marks() if mark in sound) for section in sections]
+    leading = [[key for key, _ in own.most_common()] or s.evidence for own, s in zip(cited, sections, strict=True)]
+    pool = library.get(key for section in sections for key in section.evidence)
+    by_point = [[passage.id for passage in rank(point, list(pool.values()))] for point in chapter.objectives]
+    block, frame = chapter.blocks[0], FRAMES[chapter.id]
+    block.evidence = [key for key in best_of_each([*by_point, *leading], frame.passages) if key in pool]
+    block.words = min(frame.words, max(60, words_in(pool[key] for key in block.evidence)))
+
+
+def sections_as_written(report: Report, labels: Mapping[str, str]) -> str:
+    """Return the sections' text. A citation stays only if its passage has one of these labels, which are by id."""
+    sound = sound_citations(report)
+
+    def relabel(mark: re.Match[str]) -> str:
+        name = labels.get(sound.get(mark[1], ""))
+        return f"[{name}]" if name else ""
+
+    texts = (f"## {chapter.title}\n{block.markdown}" for chapter, block in body_sections(report))
+    return CITATION_MARK.sub(relabel, as_material("\n\n".join(texts)))
+
+
+def outline_text(chapters: Sequence[Chapter]) -> str:
+    """Return a line for each section, so that its writer knows what to leave to the others."""
+    return as_material("\n".join(f"- {c.title}: {'; '.join(c.objectives) or c.summary}".rstrip(": ") for c in chapters))
