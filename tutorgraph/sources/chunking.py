@@ -21,8 +21,7 @@ def cut_passages(parts: list[Part], source: str) -> list[Passage]:
     for headings, section in sections(parts):
         for (page, kind), run in groupby(section, lambda part: (part.page, part.kind)):
             for group in packed([piece for part in run for piece in pieces(part)]):
-                text = "\n\n".join(part.text for part in group if part.text)
-                images = placed_images(group)
+                text, images = joined(group)
                 if text:
                     key = digest(text)
                     passage = Passage(key, source, text, page, headings, len(passages), kind, images)
@@ -30,15 +29,16 @@ def cut_passages(parts: list[Part], source: str) -> list[Passage]:
     return list(passages.values())
 
 
-def placed_images(group: list[Part]) -> tuple[Image, ...]:
-    """Return each picture once, with its place in the text."""
-    images: dict[Image, Image] = {}
-    offset = 0
+def joined(group: list[Part]) -> tuple[str, tuple[Image, ...]]:
+    """Return a passage's text and its pictures. Where there is no text, the pictures' own paragraphs stand for it."""
+    text, images = "", dict[Image, Image]()
+    is_wordless = not any(part.text for part in group)
     for part in group:
         if part.image:
-            images.setdefault(part.image, replace(part.image, offset=offset))
-        offset += len(part.text) + len("\n\n") if part.text else 0
-    return tuple(images.values())
+            images.setdefault(part.image, replace(part.image, offset=len(text) + len("\n\n") * bool(text)))
+        if words := part.image.markdown if part.image and is_wordless else part.text:
+            text += "\n\n" * bool(text) + words
+    return text, tuple(images.values())
 
 
 def pieces(part: Part) -> list[Part]:

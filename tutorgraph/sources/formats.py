@@ -44,16 +44,16 @@ def check_suffix(suffix: str) -> None:
 
 def parse(upload: SourceFile) -> Reading:
     """Runs the parser in this process; `reading` runs it in another."""
-    from tutorgraph.sources.non_verbatim import with_non_verbatim
+    from tutorgraph.sources.misreading import misreading_note
 
     module, function = SUFFIXES[upload.suffix].split(":")
     draft: ParsedFile = getattr(import_module(f"tutorgraph.sources.readers.{module}"), function)(upload)
-    passages = with_non_verbatim(cut_passages(draft.parts, ""), upload, draft.pages)
-    if not passages:
+    passages = cut_passages(draft.parts, "")
+    if not passages or not any(part.text for part in draft.parts):
         raise Unreadable("it holds no text, apart from any links, contents and references")
     first = next((part.text for part in draft.parts[:3] if part.level and not section_kind(part.text)), "")
     sample = " ".join(passage.text[:300] for passage in passages[:: len(passages) // 10 + 1])
     source = Source("", draft.title or first, draft.authors, draft.year, draft.doi, detect_language(sample))
     words = sum(size(passage.text) for passage in passages)
-    note = "; ".join(dict.fromkeys(filter(None, [draft.note, *upload.warnings])))
-    return Reading(replace(source, words=words), passages, note, upload.linked)
+    note = "; ".join(dict.fromkeys(filter(None, [draft.note, *upload.warnings, misreading_note(draft, upload)])))
+    return Reading(replace(source, words=words, subtitle=draft.subtitle), passages, note, upload.linked)

@@ -31,6 +31,7 @@ class ParsedFile:
     authors: tuple[str, ...] = ()
     year: int | None = None
     doi: str | None = None
+    subtitle: str = ""
     note: str = ""  # what could not be read
     pages: list[str] = field(default_factory=list)  # each page's text layer, uncleaned
 
@@ -47,6 +48,7 @@ class SourceFile:
     notes: bool = False  # whether speaker notes count
     selection: Selection = field(default_factory=Selection)
     warnings: list[str] = field(default_factory=list)  # readers fill it in
+    omitted: list[str] = field(default_factory=list)  # text that a reader left out on purpose, which nobody will miss
 
 
 @dataclass

@@ -110,5 +110,5 @@ def read_markdown(text: str, source: str, page: int | None = None) -> list[Passa
     """For text that is already in memory, such as a retriever's; it is parsed in this process."""
     from tutorgraph.sources.readers.markdown import markdown_draft
 
-    parts = markdown_draft(text.replace("\r\n", "\n"), lambda address: None).parts
+    parts = markdown_draft(text.replace("\r\n", "\n"), SourceFile(b"", ".md")).parts
     return cut_passages([replace(part, page=page) for part in parts], source)

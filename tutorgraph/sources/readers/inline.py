@@ -4,19 +4,13 @@ import re
 import unicodedata
 
 from tutorgraph.sources.parts import Part
+from tutorgraph.text.markdown import FORMULA
 from tutorgraph.text.measures import CJK
 
 WIDE = CJK.replace("\uac00-\ud7af", "") + "\u3000-\u303f\uff00-\uffef"  # Korean is written with spaces
 HIDDEN = re.compile("\ue000((?:[0-9a-f]{2})+)\ue001")
 HIDDEN_DISPLAY = re.compile("(\ue0002424(?:[0-9a-f]{2})+\ue001)[.,;，。]?")  # 2424 is $$
-FORMULA = re.compile(
-    r"""(?<!\\)\$\$(?P<display>(?:[^$\\]|\\.|\$(?!\$)){1,5000}?)\$\$
-      |(?P<environment>\\begin\{(?P<name>(?:equation|align|gather|multline|eqnarray)\*?)\}.{1,5000}?\\end\{(?P=name)\})
-      |(?<![\\\[])\\\[(?P<bracketed>(?=[^\]]{0,300}[\\=^_+][^\]]).{1,5000}?)\\\]
-      |(?<!\\)\\\((?P<round>.{1,500}?)\\\)
-      |(?<!\\)\$(?P<inline>(?:[^$\\\n]|\\.|\n(?!\s*\n)){1,800})\$""",
-    re.VERBOSE | re.DOTALL,
-)
+ENVIRONMENT = r"\\begin\{((?:equation|align|gather|multline|eqnarray)\*?)\}(?s:.{1,5000}?)\\end\{\1\}"
 LIGATURE = re.compile("[ſ\ufb00-\ufb06\u2f00-\u2fdf]")  # and the radicals that some fonts give for Chinese characters
 INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 WRAPPED_WIDE = re.compile(rf"\n(?:(?<=[{WIDE}]\n)|(?=[{WIDE}]))")
@@ -39,7 +33,7 @@ def revealed(text: str) -> str:
 
 
 def formula(latex: str, *, display: bool = False) -> str:
-    latex = re.sub(r"\\(?:label|tag)\{[^}]*\}|\\(?:nonumber|notag)\b", "", latex)
+    latex = re.sub(r"\\(?:label|tag)\{[^}]*\}|\\(?:nonumber|notag)\b|\(\\#eq:[^()]*\)", "", latex)
     if display:
         latex = re.sub(r"(?m)(?<!\\)%.*\n", "\n", latex)
     latex = re.sub(
@@ -58,30 +52,13 @@ def inner_environment(match: re.Match[str]) -> str:
 
 
 def hide_formulas(text: str) -> str:
-    done, position = [], 0
-    while match := FORMULA.search(text, position):
-        if match["inline"] and is_money(match["inline"], text[match.end() : match.end() + 1]):
-            done.append(text[position : match.start() + 1])
-            position = match.start() + 1
-            continue
-        inline = match["inline"] or match["round"]
-        latex = inline or match["display"] or match["environment"] or match["bracketed"]
-        done += [text[position : match.start()], formula(re.sub(r"\n\s*> ", "\n", latex), display=not inline)]
-        position = match.end()
-    return "".join(done) + text[position:]
+    """For the text of a web page, in which MathJax would find formulas."""
 
+    def found(match: re.Match[str]) -> str:
+        return formula(match[match.lastgroup or 0], display=match.lastgroup in ("display", "bracketed"))
 
-def is_money(between: str, following: str) -> bool:
-    """Whether two dollar signs with this text between them are just dollar signs."""
-    if re.search(r"</\w|\]\(|\{: |^[)/]", between) and not re.search(r"\\[a-zA-Z]{2}", between):
-        return True
-    if re.search(r"\\[a-zA-Z]|[\^_]\{", between) and not re.match(r"\d[\d,.]* [a-z]{2,} ", between):
-        return False
-    padded = between[0].isspace() or between[-1].isspace()
-    wordy = re.search(rf"[a-z]{{3}} [a-z]{{2}}|^\d.*[{WIDE}]", between)
-    if padded:
-        return bool(wordy) or between[0].isdigit() or following.isalnum() or not re.search(r"[=^_<]", between)
-    return bool(wordy) or following.isdigit() or (following.isascii() and following.isalpha() and between[-1] in "/:")
+    text = FORMULA.sub(found, text) if "$" in text or "\\" in text else text
+    return re.sub(ENVIRONMENT, lambda match: formula(match[0], display=True), text) if "\\begin" in text else text
 
 
 def tidy(text: str) -> str:
@@ -104,7 +81,7 @@ def literal(text: str) -> str:
 
 def finished(text: str) -> str:
     text = tidy(text)
-    if "$" in text and ("\ue00024" in text or hide_formulas(text) != text):
+    if "$" in text and ("\ue00024" in text or FORMULA.search(text)):
         text = text.replace("$", "\\$")
     return revealed(BLOCK_MARK.sub(r"\\", text))
 

@@ -41,6 +41,16 @@ def latex(node: HtmlElement) -> str:
         width = max(map(len, node), default=1)
         rows = r" \\ ".join(row for row in children if row.strip(" &"))
         return rf"\begin{{array}}{{{columns.ljust(width, 'l')}}} {rows} \end{{array}}"
+    if tag == "mmultiscripts":  # as in an isotope, whose indices come before it
+        cut = next((place for place, child in enumerate(node) if child.tag.endswith("mprescripts")), len(node))
+        after, before = (
+            "{{}}_{{{}}}^{{{}}}".format(
+                *side,
+                "",
+            )
+            for side in (children[1:cut], children[cut + 1 :])
+        )
+        return f"{before}{''.join(children[:1])}{after}".replace("{}_{}^{}", "")
     if tag == "msqrt":
         return rf"\sqrt{{{''.join(children)}}}"
     if tag.startswith("annotation") or tag == "mphantom":

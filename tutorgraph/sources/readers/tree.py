@@ -8,9 +8,9 @@ from html import escape
 from lxml import html  # type: ignore[import-untyped]
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
-from tutorgraph.sources.parts import Part
+from tutorgraph.sources.parts import Part, SourceFile
 from tutorgraph.sources.readers import mathml
-from tutorgraph.sources.readers.cross_references import reference, worded
+from tutorgraph.sources.readers.cross_references import REFERENCE, reference, worded
 from tutorgraph.sources.readers.inline import (
     INVISIBLE,
     LOWERED,
@@ -26,7 +26,9 @@ from tutorgraph.sources.readers.inline import (
     plain,
     revealed,
 )
+from tutorgraph.sources.readers.visibility import remove_hidden
 from tutorgraph.state.passages import Image
+from tutorgraph.text.measures import count_words
 
 Pictures = Callable[[str], str | None]  # a picture's address -> its asset
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -34,10 +36,12 @@ CONTAINERS = {"p", "div", "section", "article", "main", "aside", "header", "foot
 CONTAINERS |= {"summary", "center", "li", "dd", "dt", "td", "th", "tr", "tbody", "body", "form", "hr", "hgroup"}
 BLOCKS = {*CONTAINERS, *HEADINGS, "ul", "ol", "dl", "table", "pre", "blockquote"}
 UNSEEN = {"script", "style", "head", "nav", "template", "noscript", "iframe", "svg", "button", "select", "textarea"}
-UNSEEN |= {"video", "audio", "object", "rp", "rt", "cnx-pi"}
+UNSEEN |= {"video", "audio", "object", "rp", "rt"}
 EMPHASIS = {"strong": "**", "b": "**", "dfn": "**", "em": "*", "i": "*"}
 PLACEHOLDER_LINK = re.compile(r"\[(?:link|ref|\?+)\]|\?\?|")
-INVITATION = re.compile(r"(?:Visit|Click|Watch|Read|Check out|Go to) (?:on )?(?:this|the following) $|Click $")
+UNSTRESSED = re.compile(r"\bno[- ]?(?:emphasis|bold)|(?:fw-|font-|font-weight[-:] ?)(?:normal|400)")
+SHIFTING_STYLE = re.compile(r"vertical-align\s*:\s*(sup|sub)")
+MOST_NAME_WORDS = 10  # a longer caption would swamp the sentence that refers to it
 VERSE_BREAK = hidden("  \n")
 MAX_SPAN = 50
 
@@ -59,9 +63,20 @@ def roles(node: HtmlElement) -> set[str]:
 
 
 class Tree:
-    def __init__(self, root: HtmlElement, pictures: Pictures, *, find_formulas: bool = False) -> None:
-        self.root, self.pictures, self.find_formulas = root, pictures, find_formulas
-        self.targets = {node.get("id"): str(node.tag) for node in root.xpath("//*[@id]")}
+    def __init__(
+        self,
+        root: HtmlElement,
+        pictures: Pictures,
+        *,
+        find_formulas: bool = False,
+        upload: SourceFile | None = None,
+        names: Callable[[str], str] = lambda label: "",  # of targets in other files
+    ) -> None:
+        self.root, self.pictures, self.find_formulas, self.names = root, pictures, find_formulas, names
+        self.omitted = upload.omitted if upload else []
+        self.omitted += remove_hidden(root, notes=bool(upload and upload.notes))
+        self.captions: set[HtmlElement] = set()
+        self.targets = {str(label): label.getparent() for label in root.xpath("//@id|//@data-label") if label}
 
     def parts(self) -> list[Part]:
         parts: list[Part] = []
@@ -95,13 +110,28 @@ class Tree:
         if text := VERSE_BREAK.join(filter(None, map(str.strip, "".join(run).split(VERSE_BREAK)))):
             yield from paragraphs(worded(text))
         for picture in pictures:
-            if asset := self.pictures(picture.get("src", "")):
-                caption = picture.get("title") or picture.get("alt", "")
-                yield Part("", image=Image(asset, finished(worded(caption))))
+            yield from self.picture(picture)
+
+    def picture(self, node: HtmlElement, caption: str = "") -> Iterator[Part]:
+        if asset := self.pictures(node.get("src", "")):
+            written = node.get("data-caption")  # in Markdown, the text between the brackets
+            alt = self.line(parse_html(written)) if written else finished(literal(node.get("alt", "")))
+            is_alone = written and " " in alt and not node.getparent().text_content().strip()
+            caption = caption or finished(worded(hide_formulas(node.get("title", "")))) or (alt if is_alone else "")
+            yield Part("", image=Image(asset, alt or caption, caption))
+
+    def figure(self, node: HtmlElement, legend: HtmlElement) -> Iterator[Part]:
+        """The caption goes with the picture. If that cannot be shown, the caption is kept as text."""
+        self.captions.add(legend)
+        parts = list(self.contents(node))
+        if last := next((part for part in reversed(parts) if part.image), None):
+            last.image = last.image and replace(last.image, caption=self.line(legend))
+        yield from parts if last else [*parts, *self.contents(legend)]
 
     def block(self, node: HtmlElement) -> Iterator[Part]:
         tag, said = node.tag, roles(node)
-        if tag in UNSEEN or node.get("hidden") is not None or is_signpost(node):
+        if tag in UNSEEN or node in self.captions or is_signpost(node):
+            self.omitted.append(" ".join(node.itertext()))
             return
         if tag in HEADINGS:
             if text := plain(self.line(node)):
@@ -114,6 +144,10 @@ class Tree:
             yield from self.definitions(node)
         elif tag == "table":
             yield from self.table(node)
+        elif (legend := caption_of(node)) is not None:
+            yield from self.figure(node, legend)
+        elif node.get("data-container") is not None and len(node) == 2 and is_signpost(node[1]):
+            self.omitted.append(node.text_content())  # its title alone says nothing
         elif said & {"title", "admonition-title"} and len(text := plain(self.line(node))) < 150:
             yield from [Part(f"**{text}**")] if text else []
         elif said & {"exercise", "problem", "solution"}:
@@ -128,6 +162,8 @@ class Tree:
             parts = list(self.block(item) if item.tag in BLOCKS else self.contents(item))
             pictures += [part for part in parts if part.image]
             marker = f"{number}. " if node.tag == "ol" else "- "
+            if node.get("type") in ("a", "A") and 0 < number <= 26:  # answers refer to these letters
+                marker = f"- {chr(ord(node.get('type')) + number - 1)}. "
             text = re.sub(r"\n\n(?=- |1\. )", "\n", "\n\n".join(part.text for part in parts if part.text))
             if text:
                 lines.append(marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), text))
@@ -170,6 +206,8 @@ class Tree:
         yield from (Part(f"**{text}**") for caption in node.findall("caption") if (text := plain(self.line(caption))))
         if cells:
             yield Part(pipe_table(cells), whole=True)
+        for picture in node.iter("img"):
+            yield from self.picture(picture)
 
     def line(self, node: HtmlElement) -> str:
         return finished(worded(self.inside(node).replace(VERSE_BREAK, " "))).replace("$$", "$")
@@ -194,30 +232,66 @@ class Tree:
             return hidden(f"`` {code} ``" if "`" in code else f"`{code}`") if code else ""
         text = self.inside(node)
         if tag in EMPHASIS and text.strip():
-            # Index entries are marked as terms too, but are not defined where they stand.
-            mark = "" if "no-emphasis" in roles(node) or text.strip().startswith("**") else EMPHASIS[tag]
+            is_plain = node.attrib and UNSTRESSED.search(f"{node.get('class')} {node.get('style')}")
+            mark = "" if is_plain or text.strip().startswith("**") else EMPHASIS[tag]
             return text.replace(text.strip(), mark + text.strip() + mark, 1)
-        if tag in ("sub", "sup"):
-            return shifted(text.strip(), node)
+        styled = SHIFTING_STYLE.search(node.get("style", "")) if text else None
+        if tag in ("sub", "sup") or styled:
+            is_note_mark = node.xpath("descendant::a[contains(@href, '#')]|parent::a[contains(@href, '#')]")
+            return "" if is_note_mark else shifted(text, raised=(styled[1] if styled else tag) == "sup")
         if tag == "a" and text and PLACEHOLDER_LINK.fullmatch(text):
-            target = node.get("href", "").rpartition("#")[2]
-            kinds = {"img": "figure", "figure": "figure", "table": "table"}
-            return reference(target, kinds.get(self.targets.get(target, ""), ""))
+            return self.reference(node.get("href", "").rpartition("#")[2], node.get("data-kind", ""))
         if tag == "br" and (node.xpath("following-sibling::br[1]") or node.xpath("preceding-sibling::br[1]")):
             return VERSE_BREAK
         if tag == "q":
             return f"“{text}”"
         return f"\n{text}\n" if tag in BLOCKS or tag == "br" else text
 
+    def reference(self, label: str, kind: str) -> str:
+        """Return the mark of a cross-reference, with the name of its target where that has one."""
+        node = self.targets.get(label, self.targets.get(label.partition(":")[2]))  # bookdown puts fig: before a label
+        found, name = ("", self.names(label)) if node is None else kind_and_name(node)
+        name = re.sub(REFERENCE, "", " ".join(name.split())).rstrip(".。")
+        is_short = count_words(name) <= MOST_NAME_WORDS * (2 if found in ("", "section") else 1)
+        return reference(label, kind or found, literal(name) if is_short else "")
+
+
+def kind_and_name(node: HtmlElement) -> tuple[str, str]:
+    """Return what the target of a reference is, and its heading, title or caption."""
+    heads = node.xpath("self::*[@class]|*[1]|caption")
+    title = next((head.text_content() for head in heads if "title" in roles(head) or head.tag == "caption"), "")
+    if (legend := caption_of(node)) is not None:
+        return "table" if node.get("id", "").startswith("tbl") else "figure", legend.text_content()
+    if pictures := node.xpath("self::img|self::p/img"):
+        return "figure", pictures[0].get("title") or parse_html(pictures[0].get("data-caption", "")).text_content()
+    if node.tag == "table" or roles(node) & {"table", "caption"}:
+        return "table", title
+    if "equation" in roles(node):
+        return "equation", node.get("data-number", "")
+    if headings := [head for head in (node, *node[:1]) if head.tag in HEADINGS]:
+        return "section", headings[0].text_content().strip(" ¶#")
+    kind, colon, name = title.partition(": ")
+    return (kind.lower(), name) if kind.isalpha() and (colon or kind.lower() in roles(node)) else ("", title)
+
+
+def caption_of(node: HtmlElement) -> HtmlElement | None:
+    if node.tag == "figure":
+        return next(iter(node.xpath("figcaption|p/figcaption")), None)
+    return next((child for child in node if "caption" in roles(child)), None) if "figure" in roles(node) else None
+
 
 def is_signpost(node: HtmlElement) -> bool:
     """A paragraph or list of links and nothing else, which leads somewhere but says nothing."""
     if node.tag not in ("p", "ul", "ol") or not (links := node.xpath(".//a[@href]")):
         return False
-    if INVITATION.match(node.text or "") and len(node.text_content()) < 400:
-        return True
+    if any(is_sentence(link.text_content()) for link in links):
+        return False
     linked = sum(len(re.findall(r"\w", link.text_content())) for link in links)
     return 0 < linked == len(re.findall(r"\w", node.text_content()))
+
+
+def is_sentence(text: str) -> bool:
+    return text.endswith((".", "。")) and len(text) > 20 and "://" not in text
 
 
 def listing(node: HtmlElement) -> list[Part]:
@@ -229,15 +303,19 @@ def listing(node: HtmlElement) -> list[Part]:
     return [Part(fenced(code, language[1] if language else ""), whole=True)] if code.strip() else []
 
 
-def shifted(text: str, node: HtmlElement) -> str:
-    signs = RAISED if node.tag == "sup" else LOWERED
-    if node.tag == "sup" and node.find(".//a") is not None:  # a footnote's mark
-        return ""
-    if all(sign in signs for sign in text):
-        return "".join(signs[sign] for sign in text)
-    if text in ("st", "nd", "rd", "th") or not re.fullmatch(r"[A-Za-z0-9 +=/().,*-]+", text):
+def shifted(text: str, *, raised: bool) -> str:
+    """Return a superscript or subscript in Unicode's signs for them, or else as a formula."""
+    signs, index = RAISED if raised else LOWERED, re.sub(r"\*+(\w[^*]*)\*+", r"\1", revealed(text).strip())
+    before, after = " " * text[:1].isspace(), " " * text[-1:].isspace()
+    if all(sign in signs for sign in index):
+        return before + "".join(signs[sign] for sign in index) + after
+    if re.fullmatch(r"st|nd|rd|th|[®™©°†‡§′]+", index):
         return text
-    return formula(rf"{{}}{'^' if node.tag == 'sup' else '_'}{{\mathrm{{{text.strip('*') or '*'}}}}}")
+    pieces = index.split("$")
+    pieces[::2] = [
+        rf"\mathrm{{{''.join(mathml.token('mo', sign) for sign in piece)}}}" if piece else "" for piece in pieces[::2]
+    ]
+    return before + formula(f"{{}}{'^' if raised else '_'}{{{''.join(pieces)}}}") + after
 
 
 def span(cell: HtmlElement, name: str) -> int:
