@@ -121,7 +121,8 @@ def stored_passage(source: str, stored: Sequence[Any]) -> Passage:
     """The inverse of `columns`."""
     key, position, page, kind, headings, images, text, extra = stored
     fields = {"id": key, "source": source, "text": text, "page": page, "position": position, "kind": kind}
-    others = json.loads(extra) if extra.startswith("{") else {"non_verbatim": json.loads(extra)}  # format 1
+    stated = json.loads(extra) if extra.startswith("{") else {}  # format 1 has a list here, of no use now
+    others = {name: value for name, value in stated.items() if hasattr(Passage, name)}
     return passage_from(fields | others | {"headings": json.loads(headings), "images": json.loads(images)})
 
 

@@ -40,7 +40,8 @@ LISTED_WORK = re.compile(
     r".{0,300}?(?<! in )\b(?:1[5-9]|20)\d\d[a-z]?\)?(?:[.,:;].{0,300}| [A-Z“\"*].{0,300})?"
 )
 CREDIT = re.compile(
-    r"\b(?:(?:we|I|the authors?)\b.{0,40}\b(?:thank|grateful|indebted|acknowledge|declare|have no)|thanks (?:also )?(?:go )?to [A-Z]"
+    r"\b(?:(?:we|I|the authors?)\b.{0,40}\b(?:thank|grateful|indebted|declare no|no (?:competing|conflict))"
+    r"|acknowledges?\b.{0,30}\b(?:support|funding)|thanks (?:also|go) to"
     r"|(?:this|the) (?:work|research|study|project|material|book)\b.{0,30}\b(?:supported|funded|licensed|typeset)"
     r"|all rights reserved|grant (?:no|number)|ISBN|contributed equally|(?:wrote|drafted) the (?:paper|manuscript)"
     r"|(?:many|special) thanks|danke|remerci|agradec)|©.{0,20}\d{4}|^copyright\W+(?:c\W+)?\d{4}|感谢|感謝",

@@ -134,13 +134,5 @@ def load_document(stored: Json) -> Book | Report:
     if stored.get("format", FORMAT) > FORMAT:
         raise InputError(f"This was made by a newer tutorgraph (format {stored['format']}). Upgrade to open it.")
     if stored.get("format") == 1:
-        stored = from_format_1(stored)
+        stored = stored | {"format": 2}
     return Report.model_validate(stored) if stored.get("kind") == "report" else Book.model_validate(stored)
-
-
-def from_format_1(stored: Json) -> Json:
-    passages = {
-        key: passage | {"non_verbatim": passage.get("departures", [])}
-        for key, passage in stored.get("passages", {}).items()
-    }
-    return stored | {"format": 2, "passages": passages}

@@ -38,7 +38,6 @@ class Passage:
     position: int = 0  # reading order within the source
     kind: str = "text"  # or: definition, exercise, abstract (of a paper whose body was not read), computation
     images: tuple[Image, ...] = ()
-    non_verbatim: tuple[tuple[int, int], ...] = ()  # spans of text that the file lacks; empty ones mark an omission
     time: str | None = None  # when it begins in a recording, as 4:05 or 1:04:05
 
 
