@@ -1,13 +1,12 @@
 """Which passages each chapter gets, and which blocks are made from them."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import Any
 
 from tutorgraph.extractive.definitions import defined_in
 from tutorgraph.extractive.outline import documents
 from tutorgraph.extractive.paragraphs import paragraphs_of
-from tutorgraph.extractive.questions import OwnQuestion, own_questions
+from tutorgraph.extractive.questions import own_questions
 from tutorgraph.extractive.sections import abridged, sections
 from tutorgraph.extractive.sharing import shares
 from tutorgraph.extractive.titles import running_titles
@@ -38,12 +37,11 @@ def plan_blocks(
 ) -> list[Block]:
     """Return its sections and then its review. `sources` are all the library's, which give the files' titles."""
     kept = abridged(passages) if depth == "brief" and passages else passages
-    quizzes = own_quizzes(kept, language)
-    by_id = {passage.id: passage for passage in kept}
+    questions = list(own_questions(kept))
     # An exercise that is wholly in a quiz would only give its answers away above it.
-    asked = {
-        one for quiz in quizzes for q in own_questions([by_id[key] for key in quiz.evidence]) for one in q.paragraphs
-    }
+    asked = {paragraph for question in questions for paragraph in question.paragraphs}
+    setting = {passage for question in questions for passage in question.passages}
+    quiz = pending("quiz", label(language, "edition_own_quiz"), filter(setting.__contains__, kept), role=AUTHORS_OWN)
     text = [p for p in kept if p.kind != "exercise" or not asked.issuperset(paragraphs_of(p))]
     described = {source.source: source for source in sources}
     found = sections(text, chapter.title, described, running_titles(sources), language)
@@ -55,23 +53,10 @@ def plan_blocks(
     return [
         *(pending("section", title if title != chapter.title else "", run) for title, run in found),
         *(block for block in review if write_block(block, defining, chapter, concepts, language)),
-        *quizzes,
+        *(quiz.model_copy(update={"focus": str(first)}) for first in range(0, len(questions), MOST_QUESTIONS)),
     ]
 
 
 def pending(kind: str, title: str, passages: Iterable[Passage], **fields: Any) -> Block:
     evidence = list(dict.fromkeys(passage.id for passage in passages))
     return Block(type=kind, title=title, evidence=evidence, origin="source", **fields)
-
-
-def own_quizzes(passages: list[Passage], language: str) -> list[Block]:
-    """Return the author's questions in as many blocks as they need, each with the passages that set and answer them."""
-    batches: list[list[OwnQuestion]] = []
-    for _, run in groupby(own_questions(passages), lambda question: question.paragraphs[0].passage.id):
-        questions = list(run)
-        if not batches or len(batches[-1]) + len(questions) > MOST_QUESTIONS:
-            batches.append([])
-        batches[-1] += questions
-    title, order = label(language, "edition_own_quiz"), {passage: at for at, passage in enumerate(passages)}
-    needed = ({passage for question in batch for passage in question.passages} for batch in batches)
-    return [pending("quiz", title, sorted(some, key=order.__getitem__), role=AUTHORS_OWN) for some in needed]

@@ -6,21 +6,25 @@ from collections.abc import Sequence
 
 from tutorgraph.extractive.definitions import GLOSS, Definition
 from tutorgraph.extractive.headings import capital
-from tutorgraph.extractive.paragraphs import plain
 from tutorgraph.retrieval.similarity import key_of
-from tutorgraph.text.measures import CJK_CHARACTER
+from tutorgraph.text.measures import CJK_CHARACTER, count_words
 from tutorgraph.text.prose import replace_in_prose
 
 BLANK = "＿＿＿＿"
+# Where a definition gives its term a second name, two options may be right.
+SYNONYM = re.compile(r"(?i)\b(?:also (?:called|known)|see|same as|another name|synonym\w*|interchangeably)\b|[也又]称")
+MOST_ASKED_WORDS = 50
 FEWEST_WRONG, MOST_WRONG = 2, 3
 
 
 def cloze(definition: Definition, others: Sequence[Definition]) -> tuple[str, list[str]] | None:
     """Return the question and its options, or None if it would not be fair."""
+    if SYNONYM.search(definition.meaning) or count_words(definition.meaning) > MOST_ASKED_WORDS:
+        return None
     text, wrong = blanked(definition), list[Definition]()
     asked = set(key_of(text))
     for other in sorted(others, key=lambda other: distance(definition, other)):
-        if len(wrong) < MOST_WRONG and all(differ(other, one) for one in [definition, *wrong]):
+        if len(wrong) < MOST_WRONG and all(differ(one, other) for one in [definition, *wrong]):
             wrong += [] if asked.issuperset(other.key) else [other]
     # Matching words alone must not single out the answer.
     echoes = [len(asked.intersection(one.key)) / len(set(one.key)) for one in [definition, *wrong]]
@@ -50,16 +54,7 @@ def differ(one: Definition, other: Definition) -> bool:
     """A fixed cost is also a cost, a directed acyclic graph is a DAG, and one sentence may give two names."""
     is_nested = set(one.key) <= set(other.key) or set(other.key) <= set(one.key)
     is_short = initials(one.term) == other.term or initials(other.term) == one.term
-    is_twin = (
-        plain(one.meaning).casefold() == plain(other.meaning).casefold() or is_alias(one, other) or is_alias(other, one)
-    )
-    return not (is_nested or is_short or is_twin)
-
-
-def is_alias(one: Definition, other: Definition) -> bool:
-    return one.term.casefold() in other.meaning.casefold() and bool(
-        re.search(r"(?i)\b(?:also|or|see|same as|another (?:name|term))\b|[也又简]称|或", other.meaning)
-    )
+    return not (is_nested or is_short or SYNONYM.search(other.meaning) or one.meaning == other.meaning)
 
 
 def initials(term: str) -> str:

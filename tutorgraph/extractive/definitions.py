@@ -18,7 +18,7 @@ ARTICLE = r"(?:(?:an?|the|der|die|das|eine?|le|la|les|une?|el|los|las|una) |l['�
 GLOSS = r"(?:\s*[(（][^()（）]{1,70}[)）])?"
 MARKED = rf"\*{{1,3}}(?P<term>[^\W_][^*$`\n]{{0,60}}?)\*{{1,3}}{GLOSS}"
 WORDS = r"(?P<term>[^\W\d_][\w-]+(?: [^\W\d_][\w-]+){0,3}?)"
-ENTRY = re.compile(r"\*\*(?P<term>[^*\n]{1,80}?)(?:\*\*\s*(?:[:：]|[–—-] )|[:：]\*\*)\s*(?P<meaning>\S.*)", re.S)
+ENTRY = re.compile(r"\*\*(?P<term>[^*\n]{1,80}?)(?<!,)(?:\*\*\s*(?:[:：]|[–—-] )|[:：]\*\*)\s*(?P<meaning>\S.*)", re.S)
 GLOSSARY = re.compile(r"(?i)(?:key |some |basic )?(?:terms|terminology|definitions|vocabulary)|术语|名词解释|基本概念")
 LABEL = re.compile(
     r"(?i)\W*(?:d[eé]finition|definición|定义)[ \d.*]*(?:[(（](?P<term>[^()（）]{2,50})[)）])?[.:：*]+\s*"
@@ -29,8 +29,8 @@ WORDINGS = [
         rf"^(?:[^,*]{{1,30}}, )?{ARTICLE}{MARKED}(?: (?:of|for) (?:\S+ ){{0,3}}?\S+)? (?:(?:is|are) (?:an?|the|when|one"
         r"|what|defined|\w+s (?:that|which|of|where|in))|refers? to|means|measures|occurs when|states that"
         r"|ist eine?|ist d(?:er|ie|as)|bezeichnet|est (?:une?|l[ae'’])|désigne|es (?:una?|el|la))\b",
-        rf"\b(?:(?:is|are) (?:called|termed|known as|referred to as)|nennt man|heißt|s'appelle|se llama) {ARTICLE}"
-        rf"{MARKED}(?:[.,;]| if | when )",
+        rf"\b(?:(?:is|are) (?:\w+ly |often )?(?:called|termed|known as|referred to as)|nennt man|heißt|s'appelle"
+        rf"|se llama) {ARTICLE}{MARKED}(?:[.,;]| if | when )",
         rf"^{ARTICLE}{WORDS}{GLOSS} (?:is|are) defined as ",
         rf"^(?:所谓)?{MARKED}[，,]?(?:是指|指的?是?|就?是一[种个类门]|是[^，。]+的[^，。]{{1,6}}[，。]|定义为|とは)",
         rf"(?<![也又简])(?<![也又]被)(?:称之?[为作]|叫[做作])[“「]?{MARKED}[”」]?[。，；]",
@@ -47,7 +47,7 @@ NOT_ALONE = re.compile(
     r"(?i)\b(?:this|these|those|such an?|above|below|here|figure|table|equation|previous|following|former|latter|our"
     r"|my|you|your)\b|^(?:it|they|that|then|so|but|and|however|also|instead|thus|hence|for example)\b"
     r"|\b(?:is|are) (?:an?|the|one of the) (?:\w+ly |very |most )?(?:common|important|popular|good|great|best|bit)\b"
-    r"|[这此该]|^[它其而但则]|如图|图中|[上下]面|上述|如下|重要|常[见用]"
+    r"|[这此该]|^[它其而但则]|如图|图中|[上下]面|上述|公式|前者|如下|重要|常[见用]"
 )
 
 

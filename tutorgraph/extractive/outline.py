@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
-from tutorgraph.extractive.headings import by_heading, capital, is_bare, tidy
+from tutorgraph.extractive.headings import by_heading, is_bare, tidy
 from tutorgraph.extractive.paragraphs import words_in
-from tutorgraph.extractive.titles import document_title, joint_title, name_as_title, running_titles
+from tutorgraph.extractive.titles import document_title, file_title, joint_title, name_as_title, running_titles
 from tutorgraph.retrieval.library import Library
+from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_rank, stem_of, steps_of
 from tutorgraph.state.passages import Passage, Source
 
+MOST_COMPARED = 30  # texts, to find an order for them
 STUB_WORDS = 50  # a page that only leads into others
 LONG_WORDS = 12_000  # too much for one chapter, if it is also most of the book
 SLIDE_WORDS = 150  # headings closer together than this are those of slides
@@ -55,8 +57,8 @@ def documents(library: Library) -> list[Unit]:
     for source, passages in held.items():
         own = [passage for passage in passages if homes.get(passage.id, passage).source == source.source]
         if own[1:] or any(passage.images or not is_bare(passage) for passage in own):
-            title, stem = document_title(source, passages, running), stem_of(source.source)
-            units.append(Unit(title or name_as_title(stem) or capital(stem), own, source, is_named=bool(title)))
+            title = document_title(source, passages, running)
+            units.append(Unit(title or file_title(source.source), own, source, is_named=bool(title)))
     return units
 
 
@@ -84,7 +86,11 @@ def tree(files: Sequence[Unit], language: str) -> list[Unit]:
         groups: dict[Hashable, list[Unit]] = defaultdict(list)
         for file in inside:
             groups[paths[file][depth][0] if depth < len(paths[file]) else file].append(file)
-        return [branch(group, depth) for group in groups.values()]
+        units = [branch(group, depth) for group in groups.values()]
+        steps = ["".join(steps_of(file.source.source)[depth:][:1]) for file in inside]
+        if len(units) > MOST_COMPARED or inside[0].source.trail or re.search(r"\d|第", "".join(steps)):
+            return units
+        return in_order_of_use(units, opens=not lesson_of(steps[0])[0])
 
     def branch(group: list[Unit], depth: int) -> Unit:
         stated = "".join(title for _, title in paths[group[0]][depth : depth + 1])
@@ -97,6 +103,17 @@ def tree(files: Sequence[Unit], language: str) -> list[Unit]:
         return joined(members, stated or group_title(members, folder_name(group, depth), is_page, language))
 
     return level(files, 0)
+
+
+def in_order_of_use(units: list[Unit], opens: bool) -> list[Unit]:
+    """Where not even the names give an order, a text comes after those whose titles it mentions."""
+    texts = {unit: " ".join(["", *chain(*(key_of(passage.text) for passage in unit.passages)), ""]) for unit in units}
+    names = {unit: " ".join(["", *key_of(re.sub("[(（].*", "", unit.title)), ""]) for unit in units}
+    uses = {(one, other): texts[one].count(names[other]) ** 0.5 for one in units for other in units}
+    ordered = units[:1] if opens else []
+    while left := [unit for unit in units if unit not in ordered]:
+        ordered.append(min(left, key=lambda one: sum(max(0, uses[one, other] - uses[other, one]) for other in left)))
+    return ordered
 
 
 def folder_name(files: Sequence[Unit], depth: int) -> str:
@@ -112,9 +129,7 @@ def group_title(members: list[Unit], folder: str, has_own_page: bool, language: 
     titles = [member.title for member in named if role_rank(member.source.source) == rank]
     if first.is_named and (has_own_page or FRONT_PAGE.fullmatch(first.source.source) or not titles[1:]):
         return titles[0]
-    # An English folder name would be out of place among Chinese titles.
-    is_foreign = folder.isascii() and language[:2] in ("zh", "ja", "ko")
-    return folder if folder and not is_foreign else joint_title(titles, language)
+    return folder or joint_title(titles, language)
 
 
 def split_at_headings(unit: Unit) -> list[Unit]:

@@ -10,7 +10,7 @@ from tutorgraph.state.passages import Passage
 
 RANGE = " … "
 PATH = " > "
-OPENING_LENGTH = 32
+OPENING_LENGTH = 40
 
 
 def file_of(place: str, names: Collection[str]) -> str | None:
@@ -43,13 +43,9 @@ def heading_name(section: list[Passage], whole: list[Passage]) -> str:
 
 
 def opening(passage: Passage, whole: list[Passage]) -> str:
-    """Enough of a passage's first words to tell it from the others; its id if nothing else will."""
-    text = first_words(passage.text)
-    for size in (OPENING_LENGTH, 3 * OPENING_LENGTH):
-        words = text[:size].rpartition(" ")[0] if " " in text[size // 2 : size] else text[:size].strip()
-        if words and RANGE.strip() not in words and starting(words, whole) is passage:
-            return words
-    return passage.id
+    """Return its first words, or its id if they do not tell it from the others."""
+    words = first_words(passage.text)[:OPENING_LENGTH].strip()
+    return words if words and RANGE.strip() not in words and starting(words, whole) is passage else passage.id
 
 
 def starting(words: str, passages: Sequence[Passage]) -> Passage | None:
@@ -58,7 +54,7 @@ def starting(words: str, passages: Sequence[Passage]) -> Passage | None:
 
 @lru_cache(maxsize=32768)
 def first_words(text: str) -> str:
-    return plain(text[: 6 * OPENING_LENGTH])
+    return plain(text[: 5 * OPENING_LENGTH])
 
 
 def under(heading: str, passages: Sequence[Passage]) -> list[Passage]:

@@ -5,7 +5,7 @@ import re
 from tutorgraph.errors import InputError
 from tutorgraph.extractive.concepts import concept_graph
 from tutorgraph.extractive.headings import capital
-from tutorgraph.extractive.outline import Unit, chapters_of, documents
+from tutorgraph.extractive.outline import STUB_WORDS, Unit, chapters_of, documents
 from tutorgraph.extractive.paragraphs import paragraphs_of
 from tutorgraph.extractive.places import places
 from tutorgraph.extractive.resizing import distinct_titles, resized
@@ -76,16 +76,17 @@ def plans_of(units: list[Unit], files: list[Unit], language: str) -> list[Chapte
     return plans
 
 
-def is_readme(file: Unit) -> bool:
-    return file.source.source.lower().startswith("readme.") and not file.source.trail
-
-
 def teaching_files(files: list[Unit]) -> list[Unit]:
-    """The folder's README speaks of the folder, unless it holds much of the text."""
+    """The folder's README speaks of the folder, and a stub that the contents leave out is no part of the course."""
     if not files:
         raise InputError("The sources hold no text to teach from. Add a file that does.")
-    total = sum(file.words for file in files)
-    return [file for file in files if not is_readme(file) or file.words > total / 2]
+    total, has_contents = sum(file.words for file in files), any(file.source.trail for file in files)
+
+    def teaches(file: Unit) -> bool:
+        is_aside = file.source.source.lower().startswith("readme.") or (has_contents and file.words < STUB_WORDS)
+        return bool(file.source.trail) or not is_aside or file.words > total / 2
+
+    return list(filter(teaches, files))
 
 
 def book_title(files: list[Unit], units: list[Unit], folder: str) -> str:

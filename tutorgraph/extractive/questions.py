@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from tutorgraph.extractive.paragraphs import Paragraph, paragraphs_of, plain
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.measures import count_words
 
 LETTERS = "abcdef"
-MOST_STEM_WORDS = 130
+MOST_LEAD_WORDS = 120  # that set a question up; more are the lesson's own
 ITEM = re.compile(
-    r" *(?:(?:[-*+]|\d+[.)]) +(?:\[(?P<box>[ xX])\] +)?)?"
-    r"(?:[(（]?(?P<letter>[A-Fa-f])\\?(?:[.)] +|[）．、] *|\.(?=[^\0-~])))?"
+    r" *(?:(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] +)?)?(?:[(（]?[A-Fa-f]\\?(?:[.)] +|[）．、] *|\.(?=[^\0-~])))?"
 )
+ASKS = re.compile(r"[?？][*_ ]*$")
+TWO_OPTIONS = re.compile(r"(?s)A[.)）．、].+\s\(?B[.)）．、]|a\).+\s\(?b\)")
 RUN_ON = re.compile(r"(?<![:：])(?<=[^\s*-])\s+(?=\(?(?:[A-F][.)）．、]|[a-f]\) )|\**(?:Answer|答案)\W)")
 STEM_NUMBER = re.compile(r"(?i)\W*(?:q|question )?(\d+)\\?[.):、．]\** *")
 ANSWER = re.compile(
@@ -26,7 +27,8 @@ ANSWER = re.compile(
 )
 KEY_HEADING = re.compile(r"(?im)^[ *>]*(?:answers|answer key|solutions|参考答案)\b|^答案$")
 KEY_ENTRY = re.compile(r"(?<!\w)(\d+)\\?[.):、．][\s*]*\(?([A-F]|[a-f](?! \w))\b")
-RIGHT = re.compile(r"(?i)(\*{1,3})(?P<stressed>(?:(?!\1).)+)\1\.?|(?P<ticked>.+?)\s*(?:[✓✔✅]|\**\(correct\)\**)")
+STRESSED = re.compile(r"(\*{1,3})(?:(?!\1).)+\1\.?")
+TICK = re.compile(r"(?i)[✓✔✅]|\(correct\)")
 # Away from its place in the text, such a question cannot be answered.
 NEEDS_CONTEXT = re.compile(
     r"(?i)\b(?:th(?:is|ese)|above|below|earlier|previous|same|shown|figure|(?:scatter|box)?plots?|histograms?|graph"
@@ -34,40 +36,46 @@ NEEDS_CONTEXT = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class OwnQuestion:
+class OwnQuestion(NamedTuple):
     stem: str
-    options: tuple[str, ...]
+    options: list[str]
     answer: int
     explanation: str
-    paragraphs: tuple[Paragraph, ...]  # all that it was read from
-    passages: tuple[Passage, ...]  # its own and its answer key's, from which it can be read again
+    paragraphs: list[Paragraph]  # all that it was read from
+    passages: list[Passage]  # from which it can be read again
 
 
-@dataclass(frozen=True)
-class TextLine:
+class TextLine(NamedTuple):
     text: str
+    marker: str  # what opens it as an item of a list, such as "1. ", "(a) " or "- [] "
+    rest: str
     paragraph: Paragraph
 
 
-def own_questions(passages: Sequence[Passage]) -> list[OwnQuestion]:
-    found: list[OwnQuestion] = []
+def own_questions(passages: Sequence[Passage]) -> Iterator[OwnQuestion]:
     places = [list(run) for _, run in groupby(passages, lambda p: (p.source, p.headings, p.page))]
-    for number, place in enumerate(places):
-        paragraphs = [paragraph for passage in place for paragraph in paragraphs_of(passage)]
-        lines = [TextLine(text, paragraph) for paragraph in paragraphs for text in lines_of(paragraph)]
-        near = [passage for run in places[number : number + 2] for passage in run]
-        keyed = next((passage for passage in near if answer_key(passage)), None)
-        found += questions_in(lines, keyed)
-    return list({(question.stem, question.options): question for question in found}.values())
+    for place, following in pairwise([*places, []]):
+        lines = [line for passage in place for paragraph in paragraphs_of(passage) for line in lines_of(paragraph)]
+        keyed = [passage for passage in place + following if answer_key(passage)][:1]
+        key, done = answer_key(keyed[0]) if keyed else {}, 0
+        for start, end in option_runs(lines):
+            after = [line.text for line in lines[end : end + 2]]
+            stated = ANSWER.fullmatch("".join(after[:1])) or ANSWER.fullmatch("\n".join(after))
+            before, done = lines[done:start], end + (stated[0].count("\n") + 1 if stated else 0)
+            if question := read_question(before, lines[start:end], stated, key):
+                answered = [line.paragraph for line in lines[start:done]]
+                yield question._replace(paragraphs=question.paragraphs + answered, passages=place + keyed)
 
 
-def lines_of(paragraph: Paragraph) -> list[str]:
-    is_text = paragraph.kind in ("prose", "list", "quote")
-    text = re.sub(r"(?m)^> ?", "", paragraph.text) if paragraph.kind == "quote" else paragraph.text
-    if re.search(r"(?s)A[.)）．、].+\s\(?B[.)）．、]|a\).+\s\(?b\)", text):  # options that a reader has run together
-        text = RUN_ON.sub("\n", text)
-    return [line.rstrip(" \\") for line in re.split(r"\n|<br>", text) if line.strip()] if is_text else [paragraph.text]
+def lines_of(paragraph: Paragraph) -> Iterator[TextLine]:
+    text = re.sub(r"(?m)^> ?", "", paragraph.text)
+    if paragraph.kind not in ("prose", "list", "quote"):
+        yield TextLine(paragraph.text, "", "", paragraph)
+        return
+    for line in re.split(r"\\?\n|<br>", RUN_ON.sub("\n", text) if TWO_OPTIONS.search(text) else text):
+        if line.strip() and (item := ITEM.match(line)):
+            marker = re.sub(r"\[.\]", "[]", re.sub(r"\d+", "1", re.sub("[A-Fa-f]", "a", item[0])))
+            yield TextLine(line, marker if marker.strip() else "", line[item.end() :].strip(), paragraph)
 
 
 def answer_key(passage: Passage) -> dict[str, str]:
@@ -78,78 +86,48 @@ def answer_key(passage: Passage) -> dict[str, str]:
 
 
 def option_runs(lines: list[TextLine]) -> Iterator[tuple[int, int]]:
-    """Yield where each list of options starts and ends: lettered, with boxes, or after a question mark."""
-    marks, start = [ITEM.match(line.text) for line in lines], 1
-
-    def shape(at: int) -> tuple[str, bool, bool]:
-        mark = marks[at]
-        assert mark
-        return re.sub(r"\w+|\[.\]", "x", mark[0]), bool(mark["letter"]), bool(mark["box"])
-
-    while start < len(lines):
-        (marker, is_lettered, is_boxed), end = shape(start), start + 1
-        while end < len(lines) and shape(end) == shape(start) and not lines[end].text.endswith(("?", "？")):
-            end += 1
-        asks = plain(lines[start - 1].text).endswith(("?", "？"))
-        if marker.strip() and (is_lettered or asks or (is_boxed and lines[start].paragraph.passage.kind == "exercise")):
+    """Yield where each list of options starts and ends: lettered, after a question, or with boxes in an exercise."""
+    start = 0
+    for marker, run in groupby(lines, lambda line: "" if ASKS.search(line.text) else line.marker):
+        end = start + len(list(run))
+        is_set = "a" in marker or ("[]" in marker and lines[start].paragraph.passage.kind == "exercise")
+        if start and marker and 2 <= end - start <= len(LETTERS) and (is_set or ASKS.search(lines[start - 1].text)):
             yield start, end
-        start = end if marker.strip() else start + 1
+        start = end
 
 
-def questions_in(lines: list[TextLine], keyed: Passage | None) -> Iterator[OwnQuestion]:
-    key, done = answer_key(keyed) if keyed else {}, 0
-    for start, end in option_runs(lines):
-        stem, first = stem_of_question(lines[done:start]), done
-        marks = [mark for line in lines[start:end] if (mark := ITEM.match(line.text))]
-        options = [mark.string[mark.end() :] for mark in marks]
-        after = "\n".join(line.text for line in lines[end : end + 2])
-        stated = ANSWER.fullmatch(after.partition("\n")[0]) or ANSWER.fullmatch(after)
-        done = end + (stated[0].count("\n") + 1 if stated else 0)
-        number = STEM_NUMBER.match(stem[0].text) if stem else None
-        letter = stated["letter"] if stated else key.get(number[1], "") if number else ""
-        right = [LETTERS.index(letter.lower())] if letter else marked_right(marks, options)
-        text = joined_lines(stem)[number.end() if number else 0 :]
-        options = [option_text(option) for option in options]
-        is_sound = (
-            len(right) == 1 and right[0] < len(set(options)) == len(options) and 2 <= len(options) <= len(LETTERS)
-        )
-        if is_sound and all(options) and stands_alone(text, stem, is_whole=len(stem) == start - first):
-            used = dict.fromkeys(line.paragraph for line in lines[start - len(stem) : done])
-            text = text if text.count("**") % 2 == 0 else text.replace("**", "")
-            passages = (*(paragraph.passage for paragraph in used), *filter(None, [keyed]))
-            why = plain(stated["why"]) if stated else ""
-            yield OwnQuestion(text, tuple(options), right[0], why, tuple(used), passages)
-
-
-def stem_of_question(before: list[TextLine]) -> list[TextLine]:
-    """Return its lines: from its number; else all since the last question or heading; else, if long, one paragraph."""
+def read_question(
+    before: list[TextLine], items: list[TextLine], stated: re.Match[str] | None, key: dict[str, str]
+) -> OwnQuestion | None:
+    """Return None unless it has one right answer and can be understood by itself."""
+    # It starts at its number, or else after the last question or heading.
     numbered = [at for at, line in enumerate(before) if STEM_NUMBER.match(line.text)]
-    if numbered and before[numbered[-1]].paragraph in [line.paragraph for line in before[-2:]]:
-        return before[numbered[-1] :]
-    if count_words(joined_lines(before)) <= MOST_STEM_WORDS:
-        return before
-    return [line for line in before if line.paragraph is before[-1].paragraph]
+    stem = before[numbered[-1] :] if numbered and numbered[-1] >= len(before) - 2 else before
+    number = STEM_NUMBER.match(stem[0].text) if stem else None
+    letter = stated["letter"] if stated else key.get(number[1], "") if number else ""
+    right = [LETTERS.index(letter.lower())] if letter else [at for at, item in enumerate(items) if is_marked(item)]
+    options = [plain(TICK.sub("", item.rest)) for item in items]
+    if not stem or len(right) != 1 or not right[0] < len(set(options) - {""}) == len(options):
+        return None
+    lead = joined_lines([line for line in stem if line.paragraph is not stem[-1].paragraph])
+    if count_words(lead) > MOST_LEAD_WORDS or (options[right[0]][3:] and options[right[0]] in lead):
+        stem, number = [line for line in stem if line.paragraph is stem[-1].paragraph], None
+    text, used = joined_lines(stem)[number.end() if number else 0 :], [line.paragraph for line in stem]
+    # "This code" is no trouble when the code is part of the question.
+    has_exhibit = any(paragraph.kind in ("fence", "table_open") for paragraph in used)
+    if not text or any(one.passage.images for one in used) or (NEEDS_CONTEXT.search(text) and not has_exhibit):
+        return None
+    text = text.replace("**", "") if text.count("**") % 2 else text
+    return OwnQuestion(text, options, right[0], plain(stated["why"]) if stated else "", used, [])
+
+
+def is_marked(item: TextLine) -> bool:
+    """One stressed item among bullets is an answer only in an exercise."""
+    may_stress = re.search("[1a]", item.marker) or item.paragraph.passage.kind == "exercise"
+    is_ticked = "[x]" in item.text.removesuffix(item.rest).lower() or TICK.search(item.rest)
+    return bool(is_ticked or (may_stress and STRESSED.fullmatch(item.rest)))
 
 
 def joined_lines(lines: list[TextLine]) -> str:
     runs = groupby(lines, lambda line: line.paragraph)
     return "\n\n".join("\n".join(line.text for line in run).strip() for _, run in runs)
-
-
-def marked_right(marks: list[re.Match[str]], options: list[str]) -> list[int]:
-    ticked = [at for at, mark in enumerate(marks) if (mark["box"] or "").strip()]
-    return ticked or [at for at, option in enumerate(options) if RIGHT.fullmatch(option)]
-
-
-def option_text(option: str) -> str:
-    """Return it without what marks it as right."""
-    marked = RIGHT.fullmatch(option)
-    return plain((marked["stressed"] or marked["ticked"]) if marked else option)
-
-
-def stands_alone(text: str, stem: list[TextLine], *, is_whole: bool) -> bool:
-    if not text or any(line.paragraph.passage.images for line in stem):
-        return False
-    # "This code" is no trouble when the code is part of the question.
-    has_exhibit = any(line.paragraph.kind in ("fence", "table_open", "math_block") for line in stem)
-    return (is_whole and has_exhibit) or not NEEDS_CONTEXT.search(text)

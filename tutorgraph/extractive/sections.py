@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tutorgraph.extractive.definitions import defined_in
-from tutorgraph.extractive.headings import by_heading, by_source, capital, is_bare, tidy
+from tutorgraph.extractive.headings import by_heading, by_source, is_bare, tidy
 from tutorgraph.extractive.paragraphs import words_in
-from tutorgraph.extractive.titles import document_title, name_as_title
+from tutorgraph.extractive.titles import document_title, file_title, name_as_title
 from tutorgraph.render.labels import label
+from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.sources.names import role_of, role_rank, stem_of
 from tutorgraph.state.passages import Passage, Source
 
@@ -23,15 +24,14 @@ def sections(
     """Return one for each main heading of the chapter's own text, and one for each other file. A title may be empty."""
     files = by_source(passages)
     ranks = Counter(role_rank(run[0].source) for run in files)
-    entries = Counter(sources[run[0].source].trail for run in files if run[0].source in sources)
-    found: list[Section] = []
-    for run in files:
-        name = run[0].source
-        source = sources.get(name, Source(name))
+    own = [sources.get(run[0].source, Source(run[0].source)) for run in files]
+    entries, titles = Counter(source.trail for source in own), Counter(source.title for source in own)
+    shared, found = {*running, *(title for title in titles if titles[title] > 1)}, list[Section]()
+    for run, source in zip(files, own, strict=True):
         stated = source.trail[-1][1] if source.trail and entries[source.trail] == 1 else ""
-        title = tidy(stated) or document_title(source, run, running)
-        is_main = role_rank(name) == min(ranks) and (ranks[min(ranks)] == 1 or title == chapter)
-        found += main_sections(run) if is_main else [(file_heading(name, title, chapter, language), run)]
+        title = tidy(stated) or document_title(source, run, shared)
+        is_main = role_rank(source.source) == min(ranks) and (ranks[min(ranks)] == 1 or title == chapter)
+        found += main_sections(run) if is_main else [(file_heading(source.source, title, chapter, language), run)]
     return found
 
 
@@ -44,13 +44,13 @@ def main_sections(passages: list[Passage]) -> list[Section]:
 
 def file_heading(name: str, title: str, chapter: str, language: str) -> str:
     """Return "Slides" for a lecture's slides, and "Code: Plotting" for a notebook with a title of its own."""
-    role, stem = role_of(name), stem_of(name)
-    if role not in ("slides", "transcript", "code"):
-        return title or name_as_title(stem) or capital(stem)
+    if (role := role_of(name)) not in ("slides", "transcript", "code"):
+        return title or file_title(name)
     kind = label(language, f"edition_role_{role}")
-    own = title if title != chapter else ""
-    own = own or (name_as_title(stem) if role == "code" else "")
-    return f"{kind}{label(language, 'colon')}{own}" if own else kind
+    own = title or (name_as_title(stem_of(name)) if role == "code" else "")
+    if own.startswith(kind) or set(key_of(own)) <= set(key_of(chapter)):
+        return own if own.startswith(kind) else kind
+    return f"{kind}{label(language, 'colon')}{own}"
 
 
 def abridged(passages: list[Passage]) -> list[Passage]:

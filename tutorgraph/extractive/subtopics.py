@@ -3,13 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
-from tutorgraph.extractive.headings import capital, tidy
+from tutorgraph.extractive.citing import Citer, inert
+from tutorgraph.extractive.headings import tidy
 from tutorgraph.extractive.paragraphs import FULL_STOP, paragraphs_of, plain
-from tutorgraph.extractive.titles import name_as_title
+from tutorgraph.extractive.titles import file_title
+from tutorgraph.render.labels import label
 from tutorgraph.retrieval.similarity import key_of, term_counts
-from tutorgraph.sources.names import stem_of
 from tutorgraph.state.passages import Passage
+from tutorgraph.text.markup import table
 from tutorgraph.text.measures import count_words
 from tutorgraph.text.sentences import sentences
 
@@ -27,8 +30,7 @@ def asked_terms(question: str) -> set[str]:
 
 def heading_of(passage: Passage) -> str:
     """Return its own heading, or else its file's name."""
-    stem = stem_of(passage.source)
-    return tidy("".join(passage.headings[-1:])) or name_as_title(stem) or capital(stem) or passage.source
+    return tidy("".join(passage.headings[-1:])) or file_title(passage.source)
 
 
 def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[str, str]]:
@@ -42,7 +44,9 @@ def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[
     answering = [[title for title in groups if covers(held[title], side)] for side in sides]
     if not answering[0] and not (answering[1:] and all(answering[1:])):
         return []
-    titles = dict.fromkeys([*(found[0] for found in answering if found), *(t for found in answering for t in found)])
+    # Once the question is answered, what shares fewer of its words may still bear on it.
+    near = [title for title in groups if 2 * len(held[title] & asked) >= len(asked)]
+    titles = dict.fromkeys([*(found[0] for found in answering if found), *chain(*answering), *near])
     return [(title, best_sentence(groups[title], asked)[0]) for title in list(titles)[:count]]
 
 
@@ -64,3 +68,12 @@ def best_sentence(passages: Sequence[Passage], asked: set[str]) -> tuple[str, st
     whole = [(text, passage) for text, passage in found if FULL_STOP.search(text) and 6 <= count_words(text) <= 60]
     text, passage = max(whole, key=lambda one: len(asked.intersection(key_of(one[0]))), default=("", passages[0]))
     return plain(text), text, passage
+
+
+def comparison_markdown(question: str, passages: list[Passage], citer: Citer, language: str) -> str:
+    """Return a table with the best sentence under each heading."""
+    rows = []
+    for heading in dict.fromkeys(map(heading_of, passages)):
+        text, quote, passage = best_sentence(own_passages(heading, passages), asked_terms(question))
+        rows += [[inert(heading), citer.cited(text, passage, quote)]] if text else []
+    return table([[label(language, "aspect"), label(language, "best_evidence")], *rows]) if rows else ""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from os.path import commonprefix
 
 from tutorgraph.extractive.headings import capital, tidy
@@ -26,15 +26,20 @@ def running_titles(sources: Sequence[Source]) -> list[str]:
     return sorted((title for title in lectures if len(lectures[title]) > 1), key=lambda title: -len(lectures[title]))
 
 
-def document_title(source: Source, passages: Sequence[Passage], running: Sequence[str]) -> str:
-    """Return what a document calls itself, or "" if it has only its file's name."""
-    spans = Counter(heading for passage in passages for heading in passage.headings[:2])
-    covering = [heading for heading, count in spans.items() if count > 0.6 * len(passages)]
+def document_title(source: Source, passages: Sequence[Passage], shared: Collection[str]) -> str:
+    """Return what a document calls itself, other than by a title that it shares; "" if it has only its file's name."""
+    spans, stem = Counter(heading for passage in passages for heading in passage.headings[:2]), stem_of(source.source)
+    covering = [heading for heading, count in spans.items() if count > 0.8 * len(passages)]
     # "Lecture 2: Git" names the lecture, whatever stands above it.
-    stated = sorted([source.title, source.subtitle], key=lambda title: without_numbering(title) == title)
-    stem = stem_of(source.source)
-    names = (title for title in [*stated, *covering] if title not in running and without_numbering(title))
-    return next((tidy(title) for title in names if title != stem or not re.search(r"[_\d]", stem)), "")
+    titles = sorted([source.title, source.subtitle], key=lambda title: without_numbering(title) == title)
+    if re.search(r"[^!-~]", stem) and 0 < spans[source.title] < len(passages) / 2:
+        titles = [stem]  # a name that was written out says more than the first of many headings
+    names = (title for title in [*titles, *covering] if title not in shared and without_numbering(title))
+    return next((tidy(title) for title in names if title != stem or "_" not in stem), "")
+
+
+def file_title(name: str) -> str:
+    return name_as_title(stem_of(name)) or capital(stem_of(name)) or name
 
 
 def name_as_title(step: str) -> str:
@@ -65,8 +70,7 @@ def readme_title(source: Source, passages: Sequence[Passage]) -> str:
 
 
 def folder_title(folder: str) -> str:
-    words = re.sub(r"[\s_-]+", " ", folder)
-    return name_as_title(FOLDER_FILLER.sub("", words).strip())
+    return name_as_title(FOLDER_FILLER.sub("", folder.replace("_", " ")).strip(" -"))
 
 
 def listed(names: Sequence[str], most: int, language: str) -> str:

@@ -1,6 +1,7 @@
 """Writes each kind of block from its passages alone."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from tutorgraph.blocks.code import Code
 from tutorgraph.blocks.flash_cards import Card, Cards
@@ -8,20 +9,21 @@ from tutorgraph.blocks.quiz import Question, Quiz
 from tutorgraph.blocks.registry import block_markdown
 from tutorgraph.extractive.citing import Citer, inert
 from tutorgraph.extractive.clozes import cloze
-from tutorgraph.extractive.comparison import comparison_markdown
 from tutorgraph.extractive.definitions import definitions
 from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.paragraphs import paragraphs_of
 from tutorgraph.extractive.questions import own_questions
 from tutorgraph.extractive.quoting import first_listing, section_markdown
+from tutorgraph.extractive.subtopics import comparison_markdown
 from tutorgraph.render.labels import label
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Written
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan, ConceptGraph
 
-AUTHORS_OWN = "authors_own"  # the role of a quiz that the sources set
+AUTHORS_OWN = "authors_own"  # the role of a quiz that the sources set; its focus is the index of its first question
 MOST_QUESTIONS, MOST_CARDS = 12, 24  # that one block can hold
+Item = TypeVar("Item")
 
 
 def write_block(
@@ -32,7 +34,7 @@ def write_block(
     done.markdown, done.data = "", None
     if block.role == "comparison_table":
         done.markdown = comparison_markdown(block.focus, passages, citer, language)
-    elif block.type in ("section", "text", "callout"):
+    elif block.kind.is_prose:
         done.markdown = section_markdown(block, block.title or chapter.title, passages, citer, language)
     elif block.type in WRITERS and (data := WRITERS[block.type](block, passages, citer, language)):
         done.data = data
@@ -42,23 +44,23 @@ def write_block(
     return Written(block=done, citations=citations) if done.markdown else None
 
 
-def spread(count: int, most: int) -> list[int]:
-    """Return the places of at most so many items, from the whole of a list and not only its start."""
-    return sorted({place * count // most for place in range(most)}) if count else []
+def spread(items: list[Item], most: int) -> list[Item]:
+    """Return at most so many, from the whole of the list and not only its start."""
+    return [items[place * len(items) // most] for place in range(most)] if items[most:] else items
 
 
 def quiz(block: Block, passages: list[Passage], citer: Citer, language: str) -> Quiz | None:
-    is_own = block.role == AUTHORS_OWN
-    found = list(set_questions(passages, citer) if is_own else term_questions(passages, citer, language))
-    chosen = [found[place] for place in spread(len(found), min(block.count or MOST_QUESTIONS, MOST_QUESTIONS))]
-    return Quiz(questions=chosen) if chosen else None
+    if block.role == AUTHORS_OWN:
+        questions = list(set_questions(passages, citer))[int(block.focus) :][:MOST_QUESTIONS]
+    else:
+        questions = spread(list(term_questions(passages, citer, language)), min(block.count or 5, MOST_QUESTIONS))
+    return Quiz(questions=questions) if questions else None
 
 
 def set_questions(passages: list[Passage], citer: Citer) -> Iterator[Question]:
     for own in own_questions(passages):
-        last, reason = own.paragraphs[-1], own.explanation or own.options[own.answer]
-        explanation = citer.cited(reason, last.passage, last.text)
-        options = list(map(inert, own.options))
+        last, options = own.paragraphs[-1], list(map(inert, own.options))
+        explanation = citer.cited(own.explanation or own.options[own.answer], last.passage, last.text)
         yield Question(question=inert(own.stem), options=options, answer=own.answer, explanation=explanation)
 
 
@@ -66,18 +68,13 @@ def term_questions(passages: list[Passage], citer: Citer, language: str) -> Iter
     found = definitions(passages)
     for one in found:
         if asked := cloze(one, found):
-            text, options = asked
-            yield Question(
-                question=f"{label(language, 'edition_blank_term')}\n\n{inert(text)}",
-                options=options,
-                answer=options.index(capital(one.term)),
-                explanation=citer.cited(one.quote if one.is_entry else one.meaning, one.passage, one.quote),
-            )
+            text, options = f"{label(language, 'edition_blank_term')}\n\n{inert(asked[0])}", asked[1]
+            reason = citer.cited(one.quote, one.passage, one.quote)
+            yield Question(question=text, options=options, answer=options.index(capital(one.term)), explanation=reason)
 
 
 def flash_cards(block: Block, passages: list[Passage], citer: Citer, language: str) -> Cards | None:
-    found = definitions(passages)
-    chosen = [found[place] for place in spread(len(found), min(block.count or MOST_CARDS, MOST_CARDS))]
+    chosen = spread(definitions(passages), min(block.count or 12, MOST_CARDS))
     cards = [Card(front=capital(one.term), back=citer.cited(one.meaning, one.passage, one.quote)) for one in chosen]
     return Cards(cards=cards) if cards else None
 
