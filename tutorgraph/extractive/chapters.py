@@ -51,7 +51,7 @@ def plan_blocks(
         pending("quiz", label(language, "edition_terms_quiz"), defining, count=QUESTIONS[depth]),
     ]
     return [
-        *(pending("section", title if title != chapter.title else "", run) for title, run in found),
+        *(pending("section", title if title != chapter.title or found[1:] else "", run) for title, run in found),
         *(block for block in review if write_block(block, defining, chapter, concepts, language)),
         *(quiz.model_copy(update={"focus": str(first)}) for first in range(0, len(questions), MOST_QUESTIONS)),
     ]

@@ -9,7 +9,14 @@ from itertools import chain
 
 from tutorgraph.extractive.headings import by_heading, is_bare, tidy
 from tutorgraph.extractive.paragraphs import words_in
-from tutorgraph.extractive.titles import document_title, file_title, joint_title, name_as_title, running_titles
+from tutorgraph.extractive.titles import (
+    document_title,
+    file_title,
+    joint_title,
+    main_phrase,
+    name_as_title,
+    running_titles,
+)
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_rank, stem_of, steps_of
@@ -110,6 +117,8 @@ def in_order_of_use(units: list[Unit], opens: bool) -> list[Unit]:
     texts = {unit: " ".join(["", *chain(*(key_of(passage.text) for passage in unit.passages)), ""]) for unit in units}
     names = {unit: " ".join(["", *key_of(re.sub("[(（].*", "", unit.title)), ""]) for unit in units}
     uses = {(one, other): texts[one].count(names[other]) ** 0.5 for one in units for other in units}
+    # A folder's one word, such as "Optimization", is also used in its everyday sense.
+    uses |= {(one, other): 0 for one, other in uses if other.members and not key_of(other.title)[1:]}
     ordered = units[:1] if opens else []
     while left := [unit for unit in units if unit not in ordered]:
         ordered.append(min(left, key=lambda one: sum(max(0, uses[one, other] - uses[other, one]) for other in left)))
@@ -129,6 +138,8 @@ def group_title(members: list[Unit], folder: str, has_own_page: bool, language: 
     titles = [member.title for member in named if role_rank(member.source.source) == rank]
     if first.is_named and (has_own_page or FRONT_PAGE.fullmatch(first.source.source) or not titles[1:]):
         return titles[0]
+    if folder.isascii() and (phrase := main_phrase(titles, [p for member in members for p in member.passages])):
+        return phrase  # an English folder name would be out of place among Chinese titles
     return folder or joint_title(titles, language)
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tutorgraph.extractive.paragraphs import Paragraph, paragraphs_of, plain
 from tutorgraph.state.passages import Passage
-from tutorgraph.text.measures import count_words
+from tutorgraph.text.prose import mask
+from tutorgraph.text.sentences import sentences
 
 LETTERS = "abcdef"
-MOST_LEAD_WORDS = 120  # that set a question up; more are the lesson's own
 ITEM = re.compile(
     r" *(?:(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] +)?)?(?:[(（]?[A-Fa-f]\\?(?:[.)] +|[）．、] *|\.(?=[^\0-~])))?"
 )
@@ -32,7 +32,7 @@ TICK = re.compile(r"(?i)[✓✔✅]|\(correct\)")
 # Away from its place in the text, such a question cannot be answered.
 NEEDS_CONTEXT = re.compile(
     r"(?i)\b(?:th(?:is|ese)|above|below|earlier|previous|same|shown|figure|(?:scatter|box)?plots?|histograms?|graph"
-    r"|table|output)\b|[如上下]图|图中|上[述面表]"
+    r"|table|output|we \w+ed|you just|interpretation of the)\b|[如上下]图|图中|上[述面表]"
 )
 
 
@@ -109,13 +109,16 @@ def read_question(
     options = [plain(TICK.sub("", item.rest)) for item in items]
     if not stem or len(right) != 1 or not right[0] < len(set(options) - {""}) == len(options):
         return None
-    lead = joined_lines([line for line in stem if line.paragraph is not stem[-1].paragraph])
-    if count_words(lead) > MOST_LEAD_WORDS or (options[right[0]][3:] and options[right[0]] in lead):
-        stem, number = [line for line in stem if line.paragraph is stem[-1].paragraph], None
-    text, used = joined_lines(stem)[number.end() if number else 0 :], [line.paragraph for line in stem]
+    is_set = number or stem[0].paragraph.passage.kind == "exercise"
+    # Amid a lesson, what stands before a question's own paragraph is the lesson.
+    own = [line for line in stem if is_set or line.paragraph is stem[-1].paragraph]
+    text, used = joined_lines(own)[number.end() if number else 0 :], [line.paragraph for line in own]
+    # There, a single sentence that asks for a figure or follows other text leans on an earlier example.
+    is_figure = not re.search(r"[^\W\d]{2}", mask(" ".join(options)))
+    leans = not (is_set or letter or "[]" in items[0].marker or sentences(text)[1:]) and (is_figure or own != stem)
     # "This code" is no trouble when the code is part of the question.
-    has_exhibit = any(paragraph.kind in ("fence", "table_open") for paragraph in used)
-    if not text or any(one.passage.images for one in used) or (NEEDS_CONTEXT.search(text) and not has_exhibit):
+    points_away = NEEDS_CONTEXT.search(text) and not any(one.kind in ("fence", "table_open") for one in used)
+    if leans or points_away or not mask(text).strip("`$") or any(one.passage.images for one in used):
         return None
     text = text.replace("**", "") if text.count("**") % 2 else text
     return OwnQuestion(text, options, right[0], plain(stated["why"]) if stated else "", used, [])

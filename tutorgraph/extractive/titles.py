@@ -10,7 +10,7 @@ from tutorgraph.extractive.paragraphs import paragraphs_of, plain
 from tutorgraph.render.labels import label
 from tutorgraph.sources.names import NUMBER, ROLE_WORD, lesson_of, stem_of, steps_of, without_numbering
 from tutorgraph.state.passages import Passage, Source
-from tutorgraph.text.measures import count_words
+from tutorgraph.text.measures import CJK, count_words
 
 MOST_TITLE_WORDS = 14
 FOLDER_FILLER = re.compile(r"(?i)\b(?:lectures?|course|materials?|docs|input|master|main|pdfs?|en|zh|\d+)\b")
@@ -59,6 +59,13 @@ def joint_title(titles: Sequence[str], language: str) -> str:
     shared = re.match(r".{4,}(?=[:：(（]| [–—-] )", commonprefix([first, *others]))  # noqa: RUF071
     key = "edition_from_to" if others[1:] else "edition_pair"
     return shared[0].strip(" :：") if shared else label(language, key, first=first, last=others[-1])
+
+
+def main_phrase(titles: Sequence[str], passages: Sequence[Passage]) -> str:
+    """Return the run of Chinese characters in the titles that fills most of the text; "" if there is none."""
+    text, runs = " ".join(passage.text for passage in passages), re.findall(f"[{CJK}]{{3,}}", " ".join(titles[:30]))
+    phrases = {run[start:end] for run in runs for start in range(len(run)) for end in range(start + 3, len(run) + 1)}
+    return max(sorted(phrases), key=lambda phrase: text.count(phrase) * len(phrase) ** 2, default="")
 
 
 def readme_title(source: Source, passages: Sequence[Passage]) -> str:
