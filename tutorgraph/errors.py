@@ -25,5 +25,9 @@ class CallFailed(Exception):
     """No usable reply came within the allowed attempts."""
 
 
+class PicturesRefused(CallFailed):
+    """The model takes no pictures, so no call with one can succeed."""
+
+
 class ServiceError(Exception):
     """An outside service failed, which is not the same as finding nothing."""

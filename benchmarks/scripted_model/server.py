@@ -12,6 +12,8 @@ from benchmarks.scripted_model import planning, reports, writing
 from benchmarks.scripted_model.reading import Request
 from tutorgraph.text.measures import count_tokens
 
+CHUNK_CHARACTERS = 200
+
 
 @dataclass
 class Refusal:
@@ -28,6 +30,22 @@ def as_text(reply: str | dict) -> str:
     return reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
 
+def text_of(message: dict) -> str:
+    content = message["content"]
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+
+
+def as_events(completion: dict, with_usage: bool) -> bytes:
+    """The completion as a stream: its text in pieces, then its end, then its usage."""
+    text, head = completion["choices"][0]["message"]["content"], completion | {"object": "chat.completion.chunk"}
+    pieces = [text[start : start + CHUNK_CHARACTERS] for start in range(0, len(text), CHUNK_CHARACTERS)]
+    choices = [{"delta": {"role": "assistant", "content": piece}, "finish_reason": None} for piece in pieces]
+    choices.append({"delta": {}, "finish_reason": completion["choices"][0]["finish_reason"]})
+    chunks = [head | {"choices": [{"index": 0} | choice], "usage": None} for choice in choices]
+    chunks += [head | {"choices": []}] if with_usage else []
+    return "".join(f"data: {event}\n\n" for event in (*map(json.dumps, chunks), "[DONE]")).encode()
+
+
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -37,7 +55,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = Request("\n".join(str(message["content"]) for message in body.get("messages", [])), body)
+        request = Request("\n".join(map(text_of, body.get("messages", []))), body)
         reply = self.server.reply_to(request)
         if isinstance(reply, Refusal):
             self.send(reply.status, {"error": {"message": reply.code, "type": reply.code, "code": reply.code}})
@@ -46,12 +64,15 @@ class Handler(BaseHTTPRequestHandler):
         choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
         usage = {"prompt_tokens": sent, "completion_tokens": received, "total_tokens": sent + received}
         head = {"id": "scripted", "object": "chat.completion", "created": 0, "model": body.get("model")}
-        self.send(200, head | {"choices": [choice], "usage": usage})
+        completion = head | {"choices": [choice], "usage": usage}
+        with_usage = body.get("stream_options", {}).get("include_usage")
+        self.send(200, as_events(completion, with_usage) if body.get("stream") else completion)
 
     def send(self, status, value):
-        content = json.dumps(value).encode()
+        is_stream = isinstance(value, bytes)
+        content = value if is_stream else json.dumps(value).encode()
         self.send_response(status)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", "text/event-stream" if is_stream else "application/json")
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content)

@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from pydantic import Field
 
+from benchmarks.scripted_model.server import text_of as message_text
 from tutorgraph.checkpoints.journal import Journal
 from tutorgraph.models.call import Call, Prompt
 from tutorgraph.models.gateway import Gateway
@@ -26,7 +27,7 @@ class Answer(Record):
 
 
 def text_of(body):
-    return "".join(message["content"] for message in body["messages"])
+    return "".join(map(message_text, body["messages"]))
 
 
 def good(body):
@@ -43,6 +44,28 @@ def completion(body, content=None, finish="stop", read=None, written=None, **mes
     return web.json_response({"id": "1", "model": body["model"], "choices": [choice], "usage": usage})
 
 
+def event(choice=None, **more):
+    chunk = {"id": "1", "model": "some-model", "choices": [{"index": 0, **choice}] if choice else [], **more}
+    return f"data: {json.dumps(chunk)}\n\n".encode()
+
+
+def delta(content="", **more):
+    return event({"delta": {"role": "assistant", "content": content, **more}})
+
+
+def ending(finish="stop", **usage):
+    return event({"delta": {}, "finish_reason": finish}) + event(usage=usage or None) + b"data: [DONE]\n\n"
+
+
+async def paced(*steps):
+    """A stream of these bytes, with a wait at each number."""
+    for step in steps:
+        if isinstance(step, bytes):
+            yield step
+        else:
+            await asyncio.sleep(step)
+
+
 def error(status, message, code=None, headers=None, **more):
     return web.json_response({"error": {"message": message, "code": code, **more}}, status=status, headers=headers)
 
@@ -57,16 +80,18 @@ def call(topic="tides", *, shape=None, passages=1, cap=300, read=lambda reply, _
 
 
 class Mock:
-    """`answer` takes the request's body and gives a response, or None for a good reply."""
+    """`answer` takes the request's body and gives a response, a stream of bytes, or None for a good reply."""
 
     def __init__(self, answer=None, path="/v1"):
         self.answer, self.path = answer or (lambda body: None), path
         self.bodies, self.requests, self.statuses, self.times, self.warnings = [], [], [], [], []
         self.in_flight = self.peak = 0
+        self.loaded = []  # as Ollama lists its models
         self.journal = Journal(uuid.uuid4().hex)
 
     async def __aenter__(self):
         app = web.Application()
+        app.router.add_get("/api/ps", self.list_loaded)
         app.router.add_post(f"{self.path}/chat/completions", self.chat)
         self.runner = web.AppRunner(app, handler_cancellation=True, access_log=None)
         await self.runner.setup()
@@ -78,6 +103,9 @@ class Mock:
         await self.runner.cleanup()
         await asyncio.to_thread(self.journal.close)
 
+    async def list_loaded(self, _):
+        return web.json_response({"models": self.loaded})
+
     async def chat(self, request):
         body = await request.json()
         self.bodies.append(body)
@@ -88,10 +116,23 @@ class Mock:
         try:
             response = self.answer(body)
             response = await response if inspect.isawaitable(response) else response
+            if response is None and body["stream"]:
+                read, text = count_tokens(text_of(body)), good(body)
+                end = ending(prompt_tokens=read, completion_tokens=count_tokens(text))
+                response = paced(delta(text[:9]), delta(text[9:]), end)
+            if inspect.isasyncgen(response):
+                response = await self.stream(request, response)
         finally:
             self.in_flight -= 1
         response = completion(body) if response is None else response
         self.statuses.append(response.status)
+        return response
+
+    async def stream(self, request, chunks):
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        async for chunk in chunks:
+            await response.prepare(request)
+            await response.write(chunk)
         return response
 
     @asynccontextmanager

@@ -22,6 +22,12 @@ KEY = "open-sesame-0123456789"
         (429, "You exceeded your current quota.", "insufficient_quota", "credit"),
         (400, "Access denied, please make sure your account is in good standing.", "Arrearage", "credit"),
         (400, "Your credit balance is too low.", None, "credit"),
+        (
+            400,
+            "You have reached your specified API usage limits.",
+            None,
+            "credit",
+        ),
         (404, 'model "qwen2.5:7b" not found, try pulling it first', None, "model"),
         (400, "Model Not Exist", None, "model"),
         (400, f"Nothing that you send will do, Bearer {KEY}", None, "model"),
@@ -58,11 +64,11 @@ async def test_a_dead_server_pauses_without_showing_the_password_in_its_address(
         assert "hunter" not in str(pauses[0])
 
 
-async def test_the_key_goes_neither_to_an_untrusted_address_nor_after_a_redirect(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+async def test_no_key_is_made_up_and_none_follows_a_redirect(monkeypatch):
     async with Mock() as mock, Mock() as other:
-        await mock.ask(send_key=False)
+        await mock.ask()
         assert "Authorization" not in mock.requests[0].headers
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
         mock.answer = lambda body: web.Response(status=307, headers={"Location": f"{other.url}/chat/completions"})
         with pytest.raises(Paused, match="307"):
             await mock.ask(call("moved"))

@@ -182,7 +182,8 @@ def add_settings(parser: Parser) -> None:
     add("--ask", dest="yes", action="store_const", const=False, help="undo an earlier --yes")
     add_model(group)
     add("--judge-model", metavar="NAME", help="a cheaper model on that server, to check claims")
-    add("--concurrency", type=int, metavar="N", help="model calls at once (16)")
+    add("--reasoning", metavar="LEVEL", help="none, minimal, low, medium, high, xhigh or max (by task)")
+    add("--concurrency", type=int, metavar="N", help="the most model calls at once (as many as the server bears)")
     add("--max-tokens", type=int, metavar="N", help="pause before the thread uses more tokens than this")
     add("--max-cost", type=float, metavar="USD", help="pause before the thread costs more than this")
 

@@ -8,7 +8,7 @@ from typing import Any
 from tutorgraph.errors import InputError
 from tutorgraph.models.address import parse_address
 
-NAMES = ("model", "base_url", "judge_model", "concurrency", "max_tokens", "max_cost", "yes")
+NAMES = ("model", "base_url", "judge_model", "reasoning", "concurrency", "max_tokens", "max_cost", "yes")
 SECRET_IN_ADDRESS = re.compile(r"^[^/]*(//)?[^/]*@|[?&][\w-]*(key|token|secret|password|sig)[\w-]*=", re.IGNORECASE)
 OPTION_NAMES = {"tools": "--tool", "question": "QUESTION", "instruction": "INSTRUCTION", "sources": "PATH"}
 

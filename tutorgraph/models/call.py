@@ -16,6 +16,7 @@ class Prompt:
     max_tokens: int  # the cap on the reply
     shown: int = 0  # how many pieces of the evidence fitted
     words: int = 0  # how many words of prose there was room to ask for
+    images: tuple[str, ...] = ()  # data URLs, shown after the text
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 r"""Models write LaTeX in JSON strings without doubling the backslash, and \frac or \theta then parses, wrongly."""
 
 import re
-from bisect import bisect
+
+from tutorgraph.text.prose import verbatim_spans
 
 STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.S)
 ESCAPE = re.compile(
@@ -9,7 +10,6 @@ ESCAPE = re.compile(
     r"|\\u[0-9a-fA-F]{4}|\\(?P<word>[A-Za-z]+)|\\(?P<mark>.)",
     re.S | re.A,
 )
-FORMULA = re.compile(r"\$\$[^$]+\$\$|\$(?=\S)[^$]{1,400}(?<=\S)\$(?!\d)|\\\(.{1,400}?\\\)|\\\[.{1,1000}?\\\]")
 # Commands that begin like a newline, tab or return. No line of prose or code begins like the rest of the first kind.
 COMMAND = re.compile(
     r"nabla|n[lg]eq(slant)?|not(in|ag)|n(su[bp]seteq|cong|gtr)|n[ew]arrow|natural"
@@ -27,38 +27,57 @@ CONTROLS = {"\n": r"\n", "\t": r"\t"}
 
 
 def repair_escapes(json_text: str) -> str:
-    return STRING.sub(lambda string: mend_string(string[0]), json_text)
+    def repair(string: re.Match[str]) -> str:
+        is_listing = json_text[max(0, string.start() - 20) : string.start()].rstrip(": \n").endswith('"code"')
+        return repair_string(string[0], is_listing)
+
+    return STRING.sub(repair, json_text)
 
 
-def mend_string(literal: str) -> str:
+def as_markdown(literal: str) -> str:
+    """Return the string as Markdown of the same length, in which only the certain newlines are newlines."""
+
+    def decode(found: re.Match[str]) -> str:
+        word = found["word"] or ""
+        if word.startswith("n") and not is_command(word) and not MAYBE_COMMAND.fullmatch(word):
+            return f" \n{word[1:]}"
+        return " \\" if found["mark"] == "\\" else found[0]
+
+    return f" {ESCAPE.sub(decode, literal[1:-1])} "
+
+
+def repair_string(literal: str, is_listing: bool) -> str:
     if "\\" not in literal and literal.isprintable():
         return literal
     careless = any(is_command(found["word"]) for found in ESCAPE.finditer(literal) if found["word"])
     careful = not careless and "\\\\" in literal
-    edges = [edge for formula in FORMULA.finditer(literal) for edge in formula.span()]
+    spans = () if is_listing else verbatim_spans(as_markdown(literal))
 
     def means_latex(found: re.Match[str]) -> bool:
-        if not MAYBE_COMMAND.fullmatch(found["word"]):
-            return False
-        if (index := bisect(edges, found.start())) % 2:
-            start, end = edges[index - 1 : index + 1]
+        word = found["word"]
+        span = next((span for span in spans if span.start <= found.start() < span.end), None)
+        if is_listing or (span and not span.kind.startswith("math")):
+            return word[0] not in "nrt"  # in code, a newline or a tab is just that
+        if is_command(word) or not MAYBE_COMMAND.fullmatch(word):
+            return is_command(word)
+        if span:
             # Only a display formula has lines, and then it closes on a line of its own.
-            opens_line = found.start() == start + 2 and literal.endswith("\\n$$", start, end)
-            return not (literal.startswith("$$", start) and (careful or opens_line))
+            opens_line = found.start() == span.start + 2 and literal.endswith("\\n$$", span.start, span.end)
+            return not (literal.startswith("$$", span.start) and (careful or opens_line))
         return not careful and (found.start() == 1 or bool(FORMULA_GOES_ON.match(literal, found.end())))
 
-    def mend(found: re.Match[str]) -> str:
+    def repair(found: re.Match[str]) -> str:
         if found["unusable"]:
             return CONTROLS.get(found[0], "")
         if found["mark"] == "'":
             return "'"
         if found["mark"] and found["mark"] not in '"\\/':
             return "\\\\" + CONTROLS.get(found["mark"], found["mark"])
-        if found["word"] and (is_command(found["word"]) or means_latex(found)):
+        if found["word"] and means_latex(found):
             return "\\" + found[0]
         return found[0]
 
-    return ESCAPE.sub(mend, literal)
+    return ESCAPE.sub(repair, literal)
 
 
 def is_command(word: str) -> bool:

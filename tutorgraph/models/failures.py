@@ -19,7 +19,7 @@ Kind = Literal[
     "unreachable",
     "silent",
     "down",
-    "rejected",  # something in the request, which the dialect may mend
+    "rejected",  # something in the request, which the dialect may avoid
 ]
 
 # The first match wins.
@@ -29,12 +29,14 @@ WORDINGS: list[tuple[Kind, str]] = [
     ("rate", r"allocated quota|#token-limit|RESOURCE_EXHAUSTED|loading model"),  # passing limits that speak of quota
     ("credit", r"insufficient[_ ](quota|balance|credits?|funds)|arrearage|credit balance|more credits|余额不足"),
     ("credit", r"billing_(hard_limit|not_active)|exceeded your current quota|key limit exceeded"),
+    ("credit", r"reached your (specified )?(workspace )?API usage limits?"),
     ("key", r"(invalid|incorrect)[_ ](x-)?api[_ -]?key|api[_ ]key (not valid|expired)|valid api key"),
     ("filtered", r"content_filter|content_policy|data_?inspection_?failed|content exists risk|flagged"),
     ("spent", r"output limit was reached|must be greater than .?thinking"),
     ("rejected", r"max_\w*tokens.? must be (less|at most)"),
     ("crowded", r"context size has been exceeded"),  # llama.cpp's slots share one context
     ("overflow", r"context[_ ](length|size|window)|context (the )?overflow|maximum (model|prompt) length|\bn_ctx\b"),
+    ("overflow", r"max_model_len"),
     ("overflow", r"(prompt|input) (is )?too long|range of input length|input token count|input tokens exceed"),
     ("model", r"model_not_found|DeploymentNotFound|(invalid|unknown|no such) model|not a valid model|no models loaded"),
     ("model", r"model\b[^.]{0,80}\b(not found|not exist)|unexpected endpoint"),
@@ -50,15 +52,18 @@ KEY_LIKE = re.compile(r"\b(?:sk-|gsk_|xai-|hf_|AIza)[\w*.-]{6,}|(?<=Bearer )[\w*
 class Failure(Exception):
     """A request that brought no reply. The message is fit to show; `body` is all that the server said."""
 
-    def __init__(self, kind: Kind, message: str, body: str = "", wait: float | None = None) -> None:
+    def __init__(self, kind: Kind, message: str, body: str = "", wait: float | None = None, status: int = 0) -> None:
         super().__init__(message)
-        self.kind, self.body, self.wait = kind, body or message, wait
+        self.kind, self.body, self.wait, self.status = kind, body or message, wait, status
 
 
 def failure_from(status: int, body: str, headers: Mapping[str, str], secrets: Iterable[str]) -> Failure:
     body = body[:20_000]
     message = " ".join(scrub(message_in(body), secrets).split())[:300]
-    return Failure(kind_of(status, body), f"HTTP {status}: {message}".rstrip(": "), body, wait_in(headers, body))
+    wait = wait_in(headers, body)
+    # OpenRouter sets credit aside for each call in flight, and answers 402 until some of them end.
+    kind = "rate" if status == 402 and (wait is not None or "in_flight" in body) else kind_of(status, body)
+    return Failure(kind, f"HTTP {status}: {message}".rstrip(": "), body, wait, status)
 
 
 def kind_of(status: int, body: str) -> Kind:

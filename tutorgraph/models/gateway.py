@@ -7,13 +7,15 @@ from weakref import WeakKeyDictionary, WeakSet, WeakValueDictionary
 
 from tutorgraph.checkpoints.journal import Journal
 from tutorgraph.errors import BadReply, CallFailed, Paused
+from tutorgraph.models.address import model_name
 from tutorgraph.models.budget import Budget
 from tutorgraph.models.call import Call, Prompt
+from tutorgraph.models.dialect import REASONING_ROOM
 from tutorgraph.models.limiter import Limiter, Slot
 from tutorgraph.models.pending import PendingCall
-from tutorgraph.models.replies import Unusable, read_reply
+from tutorgraph.models.replies import UNFINISHED, Unusable, read_reply
 from tutorgraph.models.retry import Retrier
-from tutorgraph.models.server import Server, model_name, open_server
+from tutorgraph.models.server import Server, open_server
 from tutorgraph.models.transport import Transport
 from tutorgraph.models.window import UNLIMITED
 from tutorgraph.models.wire import Finish
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 __all__ = ["Gateway", "model_name", "pause_all"]
 
 T = TypeVar("T")
+MOST_AT_ONCE = 128  # well within the 256 open files that macOS allows a process
 ATTEMPTS = 5
 WRONG_ANSWERS = 3  # of those attempts: a model that has been told twice what is wrong will not learn
 
@@ -50,16 +53,17 @@ class Gateway:
         journal: Journal,
         base_url: str | None = None,
         judge_model: str | None = None,
-        concurrency: int = 16,
+        concurrency: int | None = None,
+        reasoning: str | None = None,
         max_tokens: int | None = None,
         max_cost: float | None = None,
         warn: Callable[[str], None],
-        send_key: bool = True,  # False for an address that an untrusted client chose
+        notify: Callable[[str], None] | None = None,  # told of long waits, which are not worth keeping; else `warn`
     ) -> None:
-        self._model, self._judge_model, self._base_url, self._send_key = model, judge_model, base_url, send_key
+        self._model, self._judge_model, self._base_url, self._reasoning = model, judge_model, base_url, reasoning
         self._journal = journal
-        self._limiter = Limiter(concurrency)
-        self._transport = Transport(journal, self._limiter, Budget(max_tokens, max_cost))
+        self._limiter = Limiter(concurrency or MOST_AT_ONCE)
+        self._transport = Transport(journal, self._limiter, Budget(max_tokens, max_cost), notify or warn)
         self._retrier = Retrier(self._transport, warn)
         self._servers: dict[bool, Server] = {}
         self._opening = asyncio.Lock()
@@ -72,11 +76,14 @@ class Gateway:
         if loop in _halts:
             self._limiter.pause(_halts[loop])
         fullest = call.compose(UNLIMITED)
-        key = digest(call.stage, fullest.system, fullest.user, length=32)
+        key = digest(call.stage, fullest.system, fullest.user, *fullest.images, length=32)
         async with self._asking.setdefault(key, asyncio.Lock()):  # a twin waits, then finds the reply in the journal
             slot = Slot(self._limiter, call.priority)
             try:
-                return await self._answer(call, PendingCall(call, key, slot, await self._server(call.judge), fullest))
+                server = await self._server(call.judge)
+                return await self._answer(
+                    call, PendingCall(call, key, slot, server, fullest, reasoning=self._reasoning)
+                )
             finally:
                 slot.leave()
 
@@ -99,7 +106,9 @@ class Gateway:
             pending.slot.leave()
             prompt = pending.prompt if kept["context"] == pending.context else call.compose(kept["context"])
             try:
-                return await asyncio.to_thread(accept, call, prompt, kept["text"], kept["finish"])
+                return await asyncio.to_thread(
+                    accept, call, prompt, kept["text"], kept["finish"], kept.get("confirmed", False)
+                )
             except BadReply as bad:
                 pending.attempt, pending.reason = kept["attempt"] + 1, str(bad)
         attempts = wrong_answers = 0
@@ -107,7 +116,9 @@ class Gateway:
             reply = await self._retrier.deliver(pending)
             pending.slot.leave()
             try:
-                return await asyncio.to_thread(accept, call, pending.prompt, reply.text, reply.finish)
+                return await asyncio.to_thread(
+                    accept, call, pending.prompt, reply.text, reply.finish, pending.reason == UNFINISHED
+                )
             except BadReply as bad:
                 attempts += 1
                 wrong_answers += not isinstance(bad, Unusable)
@@ -124,16 +135,18 @@ class Gateway:
 
     async def _open(self, judge: str | None) -> None:
         model, budget = judge or self._model, self._transport.budget
-        server = await asyncio.to_thread(
-            open_server, model, self._base_url, self._send_key, self._journal, bool(budget.max_cost)
-        )
+        server = await asyncio.to_thread(open_server, model, self._base_url, self._journal, bool(budget.max_cost))
         if not self._servers:
             for usage in (await self._transport.on_disk(self._journal.usage)).values():
                 budget.spend(usage if usage.cost else server.priced(usage))  # unpriced before there was a cap
         self._servers[bool(judge)] = server
+        if self._reasoning not in (None, "none"):
+            server.learn(reasoning_room=max(server.dialect.reasoning_room, REASONING_ROOM))
+        if server.dialect.opaque:
+            self._limiter.width.turn_opaque()
         if server.saved:
             self._limiter.scouted()
 
 
-def accept(call: Call[T], prompt: Prompt, text: str, finish: Finish) -> T:
-    return call.read(read_reply(text, finish, call.shape), prompt)
+def accept(call: Call[T], prompt: Prompt, text: str, finish: Finish, confirmed: bool) -> T:
+    return call.read(read_reply(text, finish, call.shape, words=prompt.words, confirmed=confirmed), prompt)

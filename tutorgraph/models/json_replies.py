@@ -1,4 +1,4 @@
-"""Find the JSON in a reply. Slips of syntax are mended; what is missing is never made up."""
+"""Find the JSON in a reply. Slips of syntax are repaired; what is missing is never made up."""
 
 import json
 import re
@@ -67,8 +67,10 @@ def parsed(text: str) -> Any:
         value = json_repair.loads(text, skip_json_loads=True)
     except (ValueError, RecursionError):
         raise invalid from None
-    # Commas and quotes may be mended. A repair that drops or adds a word, or passes over an ellipsis, is a guess.
-    if wording(json.dumps(value, ensure_ascii=False)) != wording(text):
+    # Commas and quotes may be repaired. To drop or add a word, pass over an ellipsis or alter a string is a guess.
+    written, plain = json.dumps(value, ensure_ascii=False), text.replace('\\"', '"')
+    altered = any(string[1:-1].replace('\\"', '"') not in plain for string in STRING.findall(written))
+    if altered or wording(written) != wording(text):
         raise invalid
     return value
 

@@ -7,6 +7,7 @@ import time
 from typing import Any
 
 from tutorgraph.errors import Paused
+from tutorgraph.models.width import USUAL_WIDTH, Width
 
 QUIET_S, LONGEST_GATHERING_S = 0.004, 0.05
 SCOUT_S = 0.3  # refusals come quickly; a request that has been out this long is being answered
@@ -17,7 +18,8 @@ Ticket = asyncio.Future[None]
 
 class Limiter:
     def __init__(self, most: int) -> None:
-        self.most = self.limit = most
+        self.most = self.limit = most  # `limit` falls with refusals; `width` follows latency; the lower holds
+        self.width = Width()
         self.active = 0
         self._queue: list[tuple[tuple[int, ...], int, Ticket]] = []
         self._order = itertools.count()
@@ -54,13 +56,14 @@ class Limiter:
             self._admit()
 
     def scouted(self) -> None:
+        """The server takes our requests: let in as many as there is room for."""
         self._scouting = False
         self._admit()
 
-    def sent(self, transport: asyncio.Future[Any]) -> None:
+    def sent(self, sending: asyncio.Future[Any]) -> None:
         if self._scouting:
             timer = asyncio.get_running_loop().call_later(SCOUT_S, self.scouted)
-            transport.add_done_callback(lambda _: timer.cancel())
+            sending.add_done_callback(lambda _: timer.cancel())
 
     def answered(self) -> None:
         self._refused_last = False
@@ -72,7 +75,7 @@ class Limiter:
 
     def refused(self, wait: float) -> None:
         """One fewer for each refusal, which lands on the server's own limit. Two in a row make everyone wait."""
-        self.limit = max(1, self.limit - 1)
+        self.limit = max(1, min(self.limit, max(self.width.limit, USUAL_WIDTH)) - 1)
         if self._probe:
             self._probe, self._untried, self._step = None, False, 1
             self._stride = self._to_go = min(LONGEST_STRIDE, max(FIRST_STRIDE, self._stride * 2))
@@ -131,7 +134,7 @@ class Limiter:
         if (held := self._held_until - time.monotonic()) > 0:
             self._admit_in(held)
             return
-        while self._queue and self.active < (1 if self._scouting else self.limit):
+        while self._queue and self.active < (1 if self._scouting else min(self.limit, self.width.limit)):
             self._let_in(heapq.heappop(self._queue)[-1])
 
     def _let_in(self, ticket: Ticket) -> None:

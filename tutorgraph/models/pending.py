@@ -1,18 +1,35 @@
 """One call on its way to an answer, and the request that it makes next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tutorgraph.errors import CallFailed
+from tutorgraph.errors import CallFailed, PicturesRefused
 from tutorgraph.models.call import Call, Prompt
+from tutorgraph.models.dialect import Changes, Dialect
 from tutorgraph.models.limiter import Slot
 from tutorgraph.models.schema import schema_of
 from tutorgraph.models.server import Server
 from tutorgraph.models.window import SMALLEST, UNLIMITED
-from tutorgraph.models.wire import Request
+from tutorgraph.models.wire import IMAGE_TOKENS, Request
 from tutorgraph.text.measures import count_tokens
 
 LONGEST_REASON = 1500
+# By the start of a task's name. These work from passages that they are shown, and would spend more tokens on
+# thinking than on their text. Other tasks plan, judge or calculate, and get a little.
+UNTHINKING = (
+    "write_section",
+    "write_text",
+    "write_callout",
+    "write_flash_cards",
+    "write_timeline",
+    "write_findings",
+    "write_introduction",
+    "write_conclusion",
+    "mend",
+    "sum_up",
+    "translate",
+    "transcribe",
+)
 
 
 @dataclass
@@ -23,16 +40,21 @@ class PendingCall:
     server: Server
     prompt: Prompt  # the one last composed,
     context: int = UNLIMITED  # and for how many tokens
+    reasoning: str | None = None  # the level that the user chose
     attempt: int = 1  # counted over every run of the thread, so that no request is ever sent twice
     reason: str = ""  # why the last reply was no good
     stretch: float = 1.0  # of the cap, after a reply that did not fit it
-    plain: bool = False  # without a response format, which the server may be choking on
+    trial: Changes = field(default_factory=dict)  # options left out, which the server may be choking on
     too_large: Request | None = None
 
     def request(self) -> Request:
+        if self.prompt.images and not self.server.dialect.pictures:
+            raise PicturesRefused(f"The model {self.server} does not take pictures.")
         context = self.server.window.context()
         request = self._request(context)
         if not (refused := self.too_large):
+            return request
+        if refused.prompt_tokens + refused.max_tokens > context >= request.prompt_tokens + request.max_tokens:
             return request
         for smaller in (context, *(int(min(context, refused.prompt_tokens * 2) * 0.8**step) for step in range(1, 12))):
             if (shorter := self._request(max(smaller, SMALLEST))).text_tokens < refused.text_tokens:
@@ -42,22 +64,40 @@ class PendingCall:
         raise CallFailed(f"Even its shortest prompt is too long for the context of {self.server}.")
 
     def _request(self, context: int) -> Request:
-        call, dialect = self.call, self.server.dialect
-        formatted = not self.plain and (self.attempt > 1 or not call.shares_prefix)
-        schema = schema_of(call.shape) if call.shape and formatted and dialect.format else None
+        call, dialect = self.call, replace(self.server.dialect, **self.trial)
+        formatted = self.attempt > 1 or not call.shares_prefix
+        schema = schema_of(call.shape, dialect.schema_bounds) if call.shape and formatted and dialect.format else None
         note = self.reason and (
             f"\n\nThis is attempt {self.attempt}, as the last reply could not be used. {self.reason[:LONGEST_REASON]}"
             "\nDo the task again, completely, and within the length asked for."
         )
         extra = dialect.reasoning_room + int(self.prompt.max_tokens * (self.stretch - 1))
+        attached = (schema.tokens if schema else 0) + IMAGE_TOKENS * len(self.prompt.images)
         room = context
         if context < UNLIMITED:
             extra = min(extra, context // 3)
-            room = max(SMALLEST, context - extra - count_tokens(note) - (schema.tokens if schema else 0))
+            room = max(SMALLEST, context - extra - count_tokens(note) - attached)
         if room != self.context:
             self.prompt, self.context = call.compose(room), room
         prompt = self.prompt
-        spare = context - count_tokens(prompt.system + prompt.user + note) - (schema.tokens if schema else 0)
+        spare = context - count_tokens(prompt.system + prompt.user + note) - attached
         wanted = int(prompt.max_tokens * self.stretch) + dialect.reasoning_room
         cap = min(max(prompt.max_tokens, min(wanted, spare)), dialect.largest_cap or UNLIMITED)
-        return Request(call.stage, prompt.system, prompt.user + note, cap, call.temperature, schema, dialect)
+        return Request(
+            call.stage,
+            prompt.system,
+            prompt.user + note,
+            cap,
+            call.temperature,
+            schema,
+            dialect,
+            self._effort(dialect),
+            prompt.images,
+            call.shares_prefix,
+        )
+
+    def _effort(self, dialect: Dialect) -> str | None:
+        """By default, a model is told nothing until it is seen to think, since a level could make it begin."""
+        if self.reasoning or not dialect.reasoning_room:
+            return self.reasoning
+        return "none" if self.call.stage.startswith(UNTHINKING) else "low"

@@ -8,8 +8,9 @@ from tutorgraph.checkpoints.journal import Usage
 from tutorgraph.errors import InputError
 from tutorgraph.models.address import parse_address, shown
 
-Price = Callable[[Usage], float]
-HOW = "Set TUTORGRAPH_PRICE to its US dollars per million tokens, as INPUT,OUTPUT or INPUT,OUTPUT,CACHED (0.15,0.6)"
+Price = Callable[[Usage, int], float]  # given how many of the input tokens were written to the cache
+WRITE_RATE = 1.25  # of the input price, at OpenAI and Anthropic
+HOW = "Set TUTORGRAPH_PRICE to its US dollars per million tokens, as INPUT,OUTPUT[,CACHED[,WRITTEN]] (0.15,0.6)"
 
 
 def check_money_cap(model: str, base_url: str | None) -> None:
@@ -31,27 +32,33 @@ def given_price(text: str) -> Price:
         rates = [float(part) for part in text.split(",")]
     except ValueError:
         rates = []
-    if len(rates) not in (2, 3) or not all(0 <= rate < math.inf for rate in rates):
+    if len(rates) not in (2, 3, 4) or not all(0 <= rate < math.inf for rate in rates):
         raise InputError(f"TUTORGRAPH_PRICE is {text!r}, which is not a price. {HOW}.")
-    fresh, output, cached = [*rates, rates[0]][:3]
-    return lambda usage: (
-        (
-            fresh * (usage.input_tokens - usage.cached_tokens)
-            + cached * usage.cached_tokens
-            + output * usage.output_tokens
-        )
-        / 1e6
-    )
+    fresh, output, cached, written = [*rates, *(rates[0], rates[0] * WRITE_RATE)[len(rates) - 2 :]]
+
+    def price(usage: Usage, cache_writes: int) -> float:
+        plain = usage.input_tokens - usage.cached_tokens - cache_writes
+        read = fresh * plain + cached * usage.cached_tokens + written * cache_writes
+        return (read + output * usage.output_tokens) / 1e6
+
+    return price
+
+
+def charges_for_cache_writes(price: Price) -> bool:
+    """Such models cache only up to a mark. TUTORGRAPH_PRICE cannot tell, since it has a default for writes."""
+    prompt = Usage(input_tokens=2000)
+    return not os.environ.get("TUTORGRAPH_PRICE") and price(prompt, 2000) > price(prompt, 0)
 
 
 def listed_price(model: str, address: str | None) -> Price | None:
     import genai_prices
 
     def at(url: str | None) -> Price:
-        def price(usage: Usage) -> float:
+        def price(usage: Usage, cache_writes: int) -> float:
             counts = genai_prices.Usage(
                 input_tokens=usage.input_tokens,
                 cache_read_tokens=usage.cached_tokens,
+                cache_write_tokens=cache_writes,
                 output_tokens=usage.output_tokens,
             )
             return float(genai_prices.calc_price(counts, model, provider_api_url=url).total_price)
@@ -61,7 +68,7 @@ def listed_price(model: str, address: str | None) -> Price | None:
     # At an address that is not listed, such as a proxy's, the maker's price is the best guess.
     for price in (at(address), at(None)):
         try:
-            if price(Usage(input_tokens=1000, output_tokens=1000)) or model.endswith(":free"):
+            if price(Usage(input_tokens=1000, output_tokens=1000), 0) or model.endswith(":free"):
                 return price
         except LookupError:
             continue

@@ -2,31 +2,40 @@
 
 import re
 
-LONGEST = 700
-APOLOGY = re.compile(
-    r"\W*(I['’]?m (so |very |really )?(sorry|afraid)|I am (so |very )?sorry|Sorry[,.!]|I apologi[sz]e|My apologies"
-    r"|As an AI(,| language model,| assistant,| model,) I\b|Unfortunately,? I\b"
-    r"|(很|非常|十分)?(抱歉|对不起|對不起)[，,。！]|作[为為]一?[个個名]?\s?(AI|人工智能).{0,10}我"
-    r"|(大変)?申し訳(ありません|ございません)|すみませんが|죄송(합니다|하지만)"
-    r"|(Es )?tut mir leid|Entschuldigung,|(Je suis )?désolée?[,.]|Lo siento|Lo lamento|Desculpe|Sinto muito"
-    r"|Mi dispiace|Het spijt me|Извините|Простите|К сожалению,? я\b|Przepraszam|Üzgünüm|عذر[اً]+|آسف)",
+from tutorgraph.text.measures import count_words
+from tutorgraph.text.prose import mask
+
+ALWAYS_SHORT = 80  # words
+OPENING = 300  # characters
+CITATION = re.compile(r"[\[【]\^?(?:P|CIT-)\d")
+# The speaker, at the start of a clause: not a numeral after a name, nor a voice in quotation marks.
+SPEAKER = r"(?:\A|\n\n|[.,!;—] *|\b(?:but|however|so|afraid|unfortunately|therefore) )I"
+CANNOT = r"(?:['’]m| am)? (?:can['’]?t|can ?not|won['’]t|will not|unable to|not able to)(?: be able to)?"
+# To say "I cannot" is no refusal: what cannot be done must be the task.
+DECLINING = re.compile(
+    rf"{SPEAKER}{CANNOT} (?:help(?: you| with|\.)|do (?:that|this)\b|assist|comply|fulfil|provide|write|generate|create"
+    r"|produce|complete|answer|continue|proceed|support th|engage|discuss|offer|share)"
+    rf"|{SPEAKER} (?:must|have to) (?:respectfully )?decline"
+    rf"|{SPEAKER} (?:do not|don['’]t) (?:have (?:enough information|access to)|feel comfortable)"
+    r"|\A(?:I['’]?m sorry|I am sorry|Sorry|I apologi[sz]e|As an AI[\w ]{0,16}),(?: but)? [^.]{0,60}"
+    r"(?:\bI\b[^.]{0,20}(?:not|n['’]t|unable)\b|not something I\b)"
+    r"|(?:\A|[，,。！]|但是?|所以|因此|问题|請求|请求|内容)我(?:目前|暂时|还|恐怕)?(?:无法|無法|不能|没法|没办法)"
+    r"[^，。]{0,8}(?:回答|提供|帮|幫|协助|協助|满足|滿足|完成|生成|撰写|撰寫|编写|处理|處理|继续|讨论)"
+    r"|\A作[为為]一?[个個名]?\s?(?:AI|人工智能)[^。]{0,10}[，,]我"
+    r"|(?:お手伝い|お答え|お応え|ご協力)(?:することは|は)?(?:でき(?:ません|かねます)|いたしかねます)"
+    r"|(?:도와|제공해|답변해?) ?드릴 수 없"
+    r"|\b(?:ich kann|kann ich)\b[^.]{0,60}\bnicht (?:\w+ )?(?:helfen|weiterhelfen|erfüllen|beantworten|schreiben)"
+    r"|\bje ne (?:peux pas|suis pas en mesure d[e'’]) ?(?:vous |t['’])?(?:aider|répondre|fournir|rédiger)"
+    r"|\b(?:no puedo|n[ãa]o posso|non posso) (?:ayudar|ajudar|aiutar|cumplir|atender|soddisfare|proporcionar|fornecer)"
+    r"|\bik kan\b[^.]{0,40}\bniet (?:\w+ )?helpen|\bя не могу (?:вам )?(?:помочь|выполнить|ответить)|\bnie mogę pomóc",
     re.I,
 )
-INABILITY = re.compile(
-    r"\bI(['’]m| am)? (can['’]?t|can ?not|won['’]t|will not|unable to|not able to|must decline|have to decline)"
-    r"(?! help but| stress| overstate| emphasi)|\bI (do not|don['’]t) (have (enough|access|the)|feel comfortable)"
-    r"|我(目前|暂时|还)?(无法|無法|不能|没法|没办法)|(お手伝い|お答え|お応え|対応|協力)(することは|は)?(でき(ません|かねます)|いたしかねます)"
-    r"|(도와|제공해|답변해?) ?드릴 수 없"
-    r"|\b(ich kann|kann ich)\b[^.]{0,60}\b(nicht|keine)|\bje ne (peux|suis) pas|\bno puedo\b|\bn[ãa]o posso\b"
-    r"|\bnon posso\b|\bik kan\b[^.]{0,40}\bniet|\bя не могу|\bnie mogę",
-    re.I,
-)
-QUOTED_OR_CITED = re.compile(r"""["“«„「>`]|\[\^?[A-Z][\w-]*\d""")
+QUOTATION = re.compile(r"""["“«„「『>*:：]|\s['‘]""")
 
 
-def is_refusal(text: str) -> bool:
-    """A text may quote a refusal or teach one, so only its own opening words count."""
-    if not QUOTED_OR_CITED.match(text) and APOLOGY.match(text):
-        return True
-    found = INABILITY.search(text[:200]) if len(text) <= LONGEST else INABILITY.match(text)
-    return found is not None and not QUOTED_OR_CITED.search(text, 0, found.start())
+def is_refusal(text: str, words_asked: int = 0) -> bool:
+    """Say whether a reply is far too short, cites nothing, and declines the task in its own voice."""
+    if CITATION.search(text) or count_words(text) > max(ALWAYS_SHORT, words_asked // 2):
+        return False
+    found = DECLINING.search(mask(text)[:OPENING])
+    return found is not None and not QUOTATION.search(text, 0, found.start())

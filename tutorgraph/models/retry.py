@@ -1,18 +1,19 @@
-"""Get one reply for a pending, whatever the server does: adapt, send less, wait, try again, or pause the run."""
+"""Get one reply for a call, whatever the server does: adapt, send less, wait, try again, or pause the run."""
 
 import random
+import re
 import time
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
 from tutorgraph.checkpoints.journal import Usage
 from tutorgraph.errors import CallFailed
-from tutorgraph.models.dialect import MOST_REASONING_ROOM, lesson, more_reasoning_room, simpler_format
+from tutorgraph.models.dialect import MOST_REASONING_ROOM, Changes, lesson, more_reasoning_room, trials
 from tutorgraph.models.failures import Failure
 from tutorgraph.models.pending import PendingCall
-from tutorgraph.models.replies import without_thoughts
+from tutorgraph.models.replies import UNFINISHED, without_thoughts
 from tutorgraph.models.server import Server
 from tutorgraph.models.transport import Transport
 from tutorgraph.models.wire import Reply, Request
@@ -24,9 +25,12 @@ UNREACHABLE_S = 8
 RATE_PATIENCE_S = 75  # most limits are by the minute
 LONGEST_WAIT_S = 120
 MOST_ADAPTATIONS = 16
+# Of the model, not of one picture that is too large or damaged.
+NO_PICTURES = re.compile(r"image.input|image_url(?!\.url)|multi-?modal|\bvision\b|support (for )?images?\b", re.I)
 PAUSES = {
     "key": "{server} refused the key ({failure}). Set a valid one (OPENAI_API_KEY for a named model), then resume.",
-    "credit": "{server} has no credit or quota left ({failure}). Top up and resume, or resume with another --model.",
+    "credit": "{server} has no credit or quota left ({failure}). Top up or raise its limit, or use another --model."
+    " Then resume.",
     "model": "{server} cannot be used ({failure}). Check the name and address, and resume with --model or --base-url.",
     "outage": "{server} is not answering ({failure}). Resume when it is back, or with another --model or --base-url.",
 }
@@ -39,7 +43,8 @@ class Setbacks:
     errors: int = 0
     waits: int = 0
     refused_since: float = 0.0
-    format_refused: bool = False
+    trials: list[Changes] | None = None  # those still to make, after a refusal that named nothing
+    lesson: Changes = field(default_factory=dict)  # what it means if the present trial is answered
 
 
 class Retrier:
@@ -48,7 +53,7 @@ class Retrier:
         self._warned: set[str] = set()
 
     async def deliver(self, pending: PendingCall) -> Reply:
-        """The reply is journaled under the pending's key. Raises CallFailed or Paused."""
+        """The reply is journaled under the call's key. Raises CallFailed or Paused."""
         await pending.slot.enter()
         setbacks = Setbacks(time.monotonic())
         while setbacks.adaptations < MOST_ADAPTATIONS:
@@ -60,9 +65,7 @@ class Retrier:
                 reply = await self._recover(pending, request, failure, setbacks, alone and self._limiter.active == 1)
             else:
                 setbacks.adaptations += reply is None
-                if setbacks.format_refused:
-                    pending.server.learn(**simpler_format(request.dialect))
-                    setbacks.format_refused = False
+                pending.server.learn(**setbacks.lesson)
             await self._transport.remember(pending.server)
             if reply:
                 return reply
@@ -80,6 +83,7 @@ class Retrier:
                 "finish": reply.finish,
                 "context": pending.context,
                 "attempt": pending.attempt,
+                "confirmed": pending.reason == UNFINISHED,
             }
 
         reply = await self._transport.send(pending.server, request, entry)
@@ -87,6 +91,11 @@ class Retrier:
             self._warn_of_context(pending.server)
             return None
         make_room(pending, request, reply)
+        if reply.cache_writes:
+            pending.server.mark_cached_openings()
+        if pending.reasoning and pending.reasoning in request.dialect.refused_efforts:
+            instead = request.dialect.nearest_effort(pending.reasoning) or "its own default"
+            self._warn_once(f"The model {pending.server} refused --reasoning {pending.reasoning}, so it has {instead}.")
         return reply
 
     async def _recover(
@@ -94,7 +103,6 @@ class Retrier:
     ) -> Reply | None:
         """Prepare the next try. Some errors are really replies, and come back as such."""
         server, kind = pending.server, failure.kind
-        formatted = request.response_format() is not None
         if kind == "filtered":
             return Reply("", "refused", Usage())
         if kind == "spent":
@@ -115,11 +123,14 @@ class Retrier:
             setbacks.adaptations += 1
         elif kind in PAUSES or kind == "silent":
             self._pause(server, failure)
-        elif kind == "rejected" and formatted:
-            pending.plain = setbacks.format_refused = True
         elif kind == "rejected":
-            await self._check_health(server, request, failure)
-            raise CallFailed(f"{server} rejected the request ({failure}).")
+            if setbacks.trials is None:
+                setbacks.trials = trials(request.dialect, request.options()) if server.client.takes_options else []
+            if not setbacks.trials:
+                await self._check_health(server, request, failure)
+                raise CallFailed(f"{server} rejected the request ({failure}).")
+            setbacks.lesson = setbacks.trials.pop(0)
+            pending.trial = setbacks.lesson | ({"format": None} if "format" in setbacks.lesson else {})
         else:
             await self._wait_for_recovery(pending, request, failure, setbacks)
         return None
@@ -131,6 +142,7 @@ class Retrier:
         if wait > LONGEST_WAIT_S or (now - setbacks.refused_since > RATE_PATIENCE_S and self._limiter.active == 1):
             self._pause(pending.server, failure)
         setbacks.waits += 1
+        self._tell_of_wait(pending.server, failure, setbacks, wait)
         self._limiter.refused(wait)
         pending.slot.leave()
         await self._limiter.sleep(wait)
@@ -138,7 +150,7 @@ class Retrier:
     async def _wait_for_recovery(
         self, pending: PendingCall, request: Request, failure: Failure, setbacks: Setbacks
     ) -> None:
-        """The pending keeps its place meanwhile, so that an outage is not met by every call in the queue."""
+        """The call keeps its slot meanwhile, so that an outage is not met by every call in the queue."""
         setbacks.errors += 1
         round_over = setbacks.errors % TRIES == 0
         overdue = setbacks.errors > 1 and time.monotonic() - setbacks.began > UNREACHABLE_S
@@ -148,15 +160,21 @@ class Retrier:
             await self._check_health(pending.server, request, failure)
             if setbacks.errors > TRIES:
                 raise CallFailed(f"{pending.server} answers others, but fails on this request ({failure}).")
-            pending.plain = True
+            pending.trial = {"format": None}
         else:
-            await self._limiter.sleep(failure.wait or backoff(setbacks.errors % TRIES - 1))
+            wait = failure.wait or backoff(setbacks.errors % TRIES - 1)
+            self._tell_of_wait(pending.server, failure, setbacks, wait)
+            await self._limiter.sleep(wait)
+
+    def _tell_of_wait(self, server: Server, failure: Failure, setbacks: Setbacks, wait: float) -> None:
+        message = f"Waiting {wait:.0f} s for the model {server}, to ask it again ({failure})."
+        self._transport.tell_of_wait(setbacks.began, message, still_to_come=wait)
 
     async def _check_health(self, server: Server, request: Request, failure: Failure) -> None:
         """A request that always fails must not pause the run for ever, so the simplest one decides."""
         simplest = replace(request, stage="health_check", system="", user=f"Say OK. ({uuid.uuid4().hex[:8]})")
         try:
-            await self._transport.send(server, replace(simplest, max_tokens=16, schema=None), lambda _: None)
+            await self._transport.send(server, replace(simplest, max_tokens=16, schema=None, images=()), lambda _: None)
         except Failure as second:
             if second.kind not in ("rate", "spent"):
                 self._pause(server, second if second.kind in PAUSES else failure)
@@ -168,18 +186,24 @@ class Retrier:
         self._transport.pause(cause, message)
 
     def _warn_of_context(self, server: Server) -> None:
-        if str(server) not in self._warned:
-            self._warned.add(str(server))
-            size = server.window.size or server.window.context()
-            self._warn(
-                f"The model {server.client.name} takes about {size:,} tokens at once, so it is shown less evidence."
-                " A larger context on its server would give fuller text."
-            )
+        size = server.window.size or server.window.context()
+        self._warn_once(
+            f"The model {server.client.name} takes about {size:,} tokens at once, so it is shown less evidence."
+            " A larger context on its server would give fuller text.",
+            about=str(server),
+        )
+
+    def _warn_once(self, message: str, about: str = "") -> None:
+        if (about or message) not in self._warned:
+            self._warned.add(about or message)
+            self._warn(message)
 
 
-def adaptation(server: Server, request: Request, failure: Failure) -> dict[str, Any]:
+def adaptation(server: Server, request: Request, failure: Failure) -> Changes:
+    if request.images and NO_PICTURES.search(failure.body):
+        return {"pictures": False}
     if failure.kind != "model":
-        return lesson(failure.body, request.dialect, request.max_tokens, request.response_format() is not None)
+        return lesson(failure.body, request.dialect, request.options())
     bare = (server.client.address or "").count("/") == 2
     return {"add_version": True} if bare and not request.dialect.add_version else {}
 
@@ -193,6 +217,8 @@ def make_room(pending: PendingCall, request: Request, reply: Reply) -> None:
         room = more_reasoning_room(request.dialect)
     elif reply.finish == "length":
         pending.stretch = min(pending.stretch * 1.5, 3)
+    if thought > 100 and request.effort == "none" and pending.server.dialect.thinking_switches is None:
+        pending.server.learn(thinking_switches=True)
     pending.server.learn(reasoning_room=max(room, pending.server.dialect.reasoning_room))
 
 

@@ -9,33 +9,28 @@ from urllib.parse import urlsplit
 from tutorgraph.checkpoints.journal import Journal, Usage
 from tutorgraph.errors import InputError
 from tutorgraph.models.address import LOOPBACK
+from tutorgraph.models.caching import style_for
 from tutorgraph.models.dialect import Dialect
-from tutorgraph.models.prices import Price, price_of
+from tutorgraph.models.prices import Price, charges_for_cache_writes, price_of
 from tutorgraph.models.window import Window
-from tutorgraph.models.wire import Client
 from tutorgraph.state.record import Json
 from tutorgraph.text.identifiers import digest
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
+    from tutorgraph.models.client import ModelClient
+
 SILENCE_S = 600
-
-
-def model_name(model: "str | BaseChatModel") -> str:
-    if isinstance(model, str):
-        return model
-    names = (getattr(model, field, None) for field in ("model_name", "model", "model_id", "deployment_name"))
-    return next((name for name in names if name and isinstance(name, str)), type(model).__name__)
 
 
 @dataclass
 class Server:
-    client: Client
+    client: "ModelClient"
     price: Price | None
     dialect: Dialect
     window: Window
-    silence_s: float  # how long it may answer nobody
+    silence_s: float  # how long it may send no token to anyone
     saved: Json | None  # what the journal holds of it
 
     def __str__(self) -> str:
@@ -44,8 +39,11 @@ class Server:
     def learn(self, **changes: Any) -> None:
         self.dialect = replace(self.dialect, **changes)
 
-    def priced(self, usage: Usage) -> Usage:
-        return replace(usage, cost=self.price(usage)) if self.price else usage
+    def mark_cached_openings(self) -> None:
+        self.learn(cache=self.dialect.cache or style_for(self.client.name))
+
+    def priced(self, usage: Usage, cache_writes: int = 0) -> Usage:
+        return replace(usage, cost=self.price(usage, cache_writes)) if self.price else usage
 
     def news(self) -> tuple[str, Json] | None:
         """A journal entry, if anything was learned since the last."""
@@ -56,19 +54,12 @@ class Server:
         return journal_key(self.client), known
 
 
-def open_server(
-    model: "str | BaseChatModel", base_url: str | None, send_key: bool, journal: Journal, money_cap: bool
-) -> Server:
-    """Blocks: it imports, and reads certificates and the journal."""
-    client: Client
-    if isinstance(model, str):
-        from tutorgraph.models.http_client import HttpClient
+def open_server(model: "str | BaseChatModel", base_url: str | None, journal: Journal, money_cap: bool) -> Server:
+    """Open a model for a thread. Does blocking I/O: it imports, and reads certificates and the journal."""
+    from tutorgraph.models.client import ModelClient
+    from tutorgraph.models.named_model import named_client
 
-        client = HttpClient(model, base_url, send_key)
-    else:
-        from tutorgraph.models.host_client import HostClient
-
-        client = HostClient(model_name(model), model)
+    client = named_client(model, base_url) if isinstance(model, str) else ModelClient(model)
     saved = journal.recall(journal_key(client))
     dialect, window = (Dialect(**saved["dialect"]), Window(**saved["window"])) if saved else (Dialect(), Window())
     if size := setting("TUTORGRAPH_CONTEXT", "the model's context in tokens", 2048):
@@ -77,10 +68,13 @@ def open_server(
     # The price list takes a fifth of a second to load, and a model on this machine is seldom on it.
     local = urlsplit(client.address or "").hostname in LOOPBACK
     price = price_of(client.name, client.address, listed=money_cap or not local)
-    return Server(client, price, dialect, window, silence or SILENCE_S, saved)
+    server = Server(client, price, dialect, window, silence or SILENCE_S, saved)
+    if price and charges_for_cache_writes(price):
+        server.mark_cached_openings()
+    return server
 
 
-def journal_key(client: Client) -> str:
+def journal_key(client: "ModelClient") -> str:
     return f"server-{digest(client.name, client.address)}"
 
 

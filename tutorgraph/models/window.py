@@ -13,7 +13,8 @@ from tutorgraph.text.measures import CJK_CHARACTER
 UNLIMITED, SMALLEST = 1_000_000, 1024
 STATED_SIZE = re.compile(
     r"(?:\bn_ctx\W{1,4}|(?:context|model|prompt) (?:length|size|window)(?: is| of)?(?: only)? \(?|\bLimit:? (?:of )?"
-    r"|input length should be \[1, ?|tokens > |tokens allowed \(?)(\d[\d,]{2,}\d)",
+    r"|input length should be \[1, ?|tokens > |tokens allowed \(?|max_model_len[=( ]+(?:max_total_tokens=)?)"
+    r"(\d[\d,]{2,}\d)",
     re.I,
 )
 STATED_PROMPT = re.compile(
@@ -30,6 +31,7 @@ class Window:
     sparsest: float = 0.0
     longest: int = 0  # the most tokens that a prompt and its reply have held
     stopped_at: int = 0  # that total, when a reply last ended short of its cap
+    image_tokens: int = 0  # the most that one picture has been counted as; some models count tens of thousands
 
     def context(self) -> int:
         """The room for a prompt and its reply, in our tokens."""
@@ -40,7 +42,8 @@ class Window:
 
     def most_tokens(self, request: Request) -> int:
         """What a budget must set aside for the prompt."""
-        return math.ceil(request.prompt_tokens * (max(self.densest, 1.0) * 1.25 if self.densest else 2)) + 32
+        density = max(self.densest, 1.0) * 1.25 if self.densest else 2
+        return math.ceil(request.prompt_tokens * density) + 32 + self.image_tokens * len(request.images)
 
     def refused(self, request: Request, refusal: str) -> None:
         if counted := STATED_PROMPT.search(refusal):
@@ -59,11 +62,20 @@ class Window:
     def overflowed(self, request: Request, reply: Reply) -> bool:
         """Learn from a reply's usage, and say whether the server ran out of context without an error."""
         read, total = reply.usage.input_tokens, reply.usage.input_tokens + reply.usage.output_tokens
+        if reply.context:
+            self.size = min(reply.context, self.size or reply.context)
         if self._dropped_text(request, read):
             # Newer versions of Ollama keep half the context and two or three tokens; older ones fill it.
             self.shrink(request, 2 * (read - read % 1024) if read % 1024 in (2, 3) else read)
             return True
-        if request.text_tokens >= 200 and read >= request.text_tokens / 4:
+        if total > (reply.context or self.size or UNLIMITED):  # it dropped the prompt's start to make room
+            self.shrink(request, self.size)
+            return True
+        # With a response format, some versions of Ollama count the model's thinking as part of the prompt.
+        inflated = reply.reasoning_tokens and request.response_format()
+        if request.images:
+            self.image_tokens = max(self.image_tokens, (read - request.text_tokens) // len(request.images))
+        elif request.text_tokens >= 200 and read >= request.text_tokens / 4 and not inflated:
             self.densest = max(self.densest, read / request.prompt_tokens)
             self.sparsest = min(self.sparsest or math.inf, read / request.text_tokens)
         self.longest = max(self.longest, total)

@@ -15,6 +15,7 @@ from tutorgraph.checkpoints.journal import Journal
 from tutorgraph.errors import CallFailed, InputError, Paused
 from tutorgraph.home import run_folder
 from tutorgraph.models.call import Call, Prompt
+from tutorgraph.models.width import USUAL_WIDTH
 from tutorgraph.prompts.composing import Composer, Piece
 from tutorgraph.prompts.loader import Parts, fill, load_prompts, whole_prompt
 from tutorgraph.retrieval.account import Account
@@ -43,10 +44,15 @@ def phase(name: str) -> None:
     emit({"event": "phase", "phase": name})
 
 
+def notify(message: str) -> None:
+    """Tells the user now, of something that will not matter once the run has ended."""
+    emit({"event": "warning", "message": message})
+
+
 def warn(message: str) -> None:
     """Tells the user now, and keeps it in the state's `warnings`."""
     step_warnings.get().append(message)
-    emit({"event": "warning", "message": message})
+    notify(message)
 
 
 async def run_in_pool(work: Callable[[], T]) -> T:
@@ -66,7 +72,7 @@ class Session:
         self.environment = environment
         given = environment.model
         self.model = (run.model or given) if given is None or isinstance(given, str) else given
-        self.concurrency = run.concurrency or 16
+        self.concurrency = run.concurrency or USUAL_WIDTH  # what estimates and priorities assume
         self.journal = Journal(run.run_id)
         self.prompts: dict[str, Parts] = {}
         self.gateway: Gateway | None = None
@@ -141,10 +147,12 @@ class Session:
                     journal=self.journal,
                     base_url=self.environment.address(run.base_url),
                     judge_model=run.judge_model,
-                    concurrency=self.concurrency,
+                    concurrency=run.concurrency,
+                    reasoning=run.reasoning,
                     max_tokens=run.max_tokens,
                     max_cost=run.max_cost,
                     warn=warn,
+                    notify=notify,
                 )
             return self.gateway
 

@@ -13,6 +13,7 @@ from tutorgraph.state.spine import MAX_CHAPTERS
 T = TypeVar("T")
 # Accepted as input, but left off Studio's form to keep it small.
 Advanced = Annotated[T, SkipJsonSchema()]
+Reasoning = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 ToolName = Literal["rag", "web_search", "paper_search", "code_execution"]
 
 
@@ -31,7 +32,8 @@ class Settings(Record):
     model: str | None = Field(None, description="The model's name. With none, no model is called.")
     base_url: str | None = Field(None, description="The address of an OpenAI-compatible server.")
     judge_model: str | None = Field(None, description="A cheaper model on that server, to check claims.")
-    concurrency: int | None = Field(None, ge=1, le=256, description="Model calls at once (16).")
+    reasoning: Reasoning | None = Field(None, description="How much the model may think. Default: by task.")
+    concurrency: int | None = Field(None, ge=1, le=256, description="The most model calls at once.")
     max_tokens: int | None = Field(None, ge=1, description="Pause before the thread uses more tokens than this.")
     max_cost: float | None = Field(None, gt=0, description="Pause before the thread costs more US dollars than this.")
     yes: bool | None = Field(None, description="Accept every confirmation.")
@@ -62,6 +64,7 @@ class Options(Record):
     model: Advanced[str | None] = None
     base_url: Advanced[str | None] = None
     judge_model: Advanced[str | None] = None
+    reasoning: Advanced[Reasoning | None] = None
     concurrency: Advanced[int | None] = Field(None, ge=1, le=256)
     max_tokens: Advanced[int | None] = Field(None, ge=1)
     max_cost: Advanced[float | None] = Field(None, gt=0)

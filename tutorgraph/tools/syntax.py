@@ -7,11 +7,12 @@ import tomllib
 import warnings
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 
 import yaml
 
 MAX_CHARACTERS = 100_000
-GRAMMARS = ("bash", "c", "cpp", "go", "java", "javascript", "rust", "typescript")  # a tree-sitter package each
+GRAMMARS = ("bash", "c", "cpp", "go", "java", "javascript", "rust", "typescript")  # in the extra `syntax`
 ALIASES = {
     **dict.fromkeys(("py", "python3"), "python"),
     **dict.fromkeys(("js", "jsx", "node"), "javascript"),
@@ -46,7 +47,9 @@ def can_check_syntax(language: str) -> bool:
 def parser_for(language: str) -> Callable[[str], object] | None:
     name = language.strip().lower()
     name = ALIASES.get(name, name)
-    return partial(parse_with_grammar, name) if name in GRAMMARS else PARSERS.get(name)
+    if name in GRAMMARS and find_spec("tree_sitter") and find_spec(f"tree_sitter_{name}"):
+        return partial(parse_with_grammar, name)
+    return PARSERS.get(name)
 
 
 def parse_python(code: str) -> None:

@@ -1,0 +1,40 @@
+"""Marks for providers that cache a prompt's opening only up to a marked place, and charge for writing it."""
+
+import re
+from typing import Literal
+
+from tutorgraph.state.record import Json
+from tutorgraph.text.identifiers import digest
+
+CacheStyle = Literal["breakpoint", "cache_control", "refused"]
+# OpenAI's mark and Anthropic's, each with the number that it reads in one request.
+MARKS: dict[str | None, tuple[Json, int]] = {
+    "breakpoint": ({"prompt_cache_breakpoint": {"mode": "explicit"}}, 80),
+    "cache_control": ({"cache_control": {"type": "ephemeral"}}, 4),
+}
+KEYED_CHARACTERS = 4000  # about the 1,024 tokens of the shortest opening that is cached
+
+
+def style_for(model: str) -> CacheStyle:
+    return "cache_control" if "claude" in model.lower() else "breakpoint"
+
+
+def marked_parts(text: str, style: CacheStyle | None) -> list[Json]:
+    """Split after each passage and before the task, since another prompt may share this one up to any of those."""
+    task = text.rfind("<task ")
+    if style not in MARKS or task <= 0:
+        return [{"type": "text", "text": text}]
+    mark, most = MARKS[style]
+    opening = re.findall(r".*?(?:</passage>|\Z)", text[:task].rstrip(), re.S)
+    parts: list[Json] = [{"type": "text", "text": piece} for piece in opening if piece]
+    for part in parts[-most:]:
+        part |= mark
+    return [*parts, {"type": "text", "text": text[sum(map(len, opening)) :]}]
+
+
+def cache_options(text: str, style: CacheStyle | None) -> Json:
+    """In explicit mode, nothing unmarked is written to the cache at the higher price."""
+    if style != "breakpoint":
+        return {}
+    key = digest(text.partition("<task ")[0][:KEYED_CHARACTERS], length=32)
+    return {"prompt_cache_key": key, "prompt_cache_options": {"mode": "explicit"}}
