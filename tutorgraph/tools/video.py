@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from tutorgraph.errors import ServiceError
 from tutorgraph.home import assets_folder
 from tutorgraph.state.drawings import Step
-from tutorgraph.text.markdown import CITATION_MARK
+from tutorgraph.text.markdown import CITATION_MARK, FORMULA
 from tutorgraph.text.measures import CJK, CJK_CHARACTER, count_words
 from tutorgraph.tools.jail import Limits, run_jailed
 from tutorgraph.tools.sandbox import why_not_cpython
@@ -65,5 +65,5 @@ def plain(markdown: str) -> str:
     from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
     text = re.sub(r"\*\*|`", "", CITATION_MARK.sub("", markdown))
-    text = re.sub(r"\$(?=\S)[^$]+(?<=\S)\$(?!\d)", lambda found: LatexNodes2Text().latex_to_text(found[0]), text)
+    text = FORMULA.sub(lambda found: LatexNodes2Text().latex_to_text(found[0]), text)
     return " ".join(text.split())
