@@ -16,7 +16,8 @@ import time
 import uuid
 from pathlib import Path
 
-from tutorgraph.checks.support import best_quote, check_support, wording
+from tutorgraph.checks.quotes import best_quote
+from tutorgraph.checks.support import check_support, wording
 from tutorgraph.errors import InputError, Paused
 from tutorgraph.text.sentences import sentences
 

@@ -5,6 +5,8 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from tutorgraph import book_graph, research_graph
+from tutorgraph.state import templates
+from tutorgraph.state.templates import IN_EVERY_CHAPTER
 
 
 class Thread:
@@ -63,6 +65,11 @@ class Thread:
     def blocks(self):
         return [block for chapter in self.chapters for block in chapter["blocks"]]
 
+    @property
+    def planned(self):
+        """The blocks, without those that code adds to every chapter."""
+        return [block for block in self.blocks if block["type"] not in IN_EVERY_CHAPTER and block["role"] != "summary"]
+
 
 @pytest.fixture
 def scripted(model):
@@ -85,8 +92,9 @@ def research(notes, scripted):
 
 
 @pytest.fixture
-def chapter(book, model):
-    """Writes a one-chapter book of a short section and the blocks given."""
+def chapter(book, model, monkeypatch):
+    """Writes a one-chapter book of a short section and the blocks given, and no others."""
+    monkeypatch.setattr(templates, "with_ending", list)
 
     def write(*blocks, words=400, **options):
         section = {"type": "section", "size": words, "title": "The force", "focus": "tidal force Moon"}

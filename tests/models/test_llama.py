@@ -8,10 +8,10 @@ import pytest
 from pydantic import Field
 
 from tests.models.mock import PASSAGE, Mock, call
+from tutorgraph.blocks.registry import BLOCK_TYPES
 from tutorgraph.models.schema import schema_of
 from tutorgraph.nodes.book.proposing import Proposed
 from tutorgraph.nodes.book.spine import DraftSpine
-from tutorgraph.state.blocks import PAYLOADS
 from tutorgraph.state.bounds import counted
 from tutorgraph.state.record import Record
 from tutorgraph.state.templates import BlockPlan
@@ -27,7 +27,7 @@ class Verdict(Record):
     word: str = Field(max_length=12)
 
 
-@pytest.mark.parametrize("shape", [*PLANNING, *PAYLOADS.values()])
+@pytest.mark.parametrize("shape", [*PLANNING, *(kind for kind in BLOCK_TYPES.values() if not kind.is_prose)])
 async def test_each_schema_compiles_to_a_grammar(shape):
     body = {
         "messages": [{"role": "user", "content": "JSON"}],

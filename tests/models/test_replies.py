@@ -6,11 +6,11 @@ import pytest
 
 from tests.models.mock import PROSE, Answer
 from tutorgraph.blocks.flash_cards import Cards
+from tutorgraph.blocks.registry import BLOCK_TYPES
 from tutorgraph.errors import BadReply
 from tutorgraph.models.refusals import is_refusal
 from tutorgraph.models.replies import read_reply
 from tutorgraph.models.schema import schema_of
-from tutorgraph.state.blocks import PAYLOADS
 from tutorgraph.state.record import Record
 from tutorgraph.state.spine import ConceptGraph, Spine
 from tutorgraph.text.sentences import sentences
@@ -237,7 +237,7 @@ def test_no_sentence_of_the_example_notes_is_taken_for_a_refusal():
     assert [sentence for note in notes for sentence in sentences(note) if is_refusal(sentence)] == []
 
 
-@pytest.mark.parametrize("shape", [Spine, *PAYLOADS.values()])
+@pytest.mark.parametrize("shape", [Spine, *(kind for kind in BLOCK_TYPES.values() if not kind.is_prose)])
 def test_schemas_keep_to_the_strict_subset(shape):
     def check(node):
         allowed = {"type", "enum", "anyOf", "items", "properties", "required", "additionalProperties", "$defs", "$ref"}

@@ -128,7 +128,8 @@ DATA = {
         "tasks": [{"question": "When do the swings last for ever?", "hint": "Try an end.", "answer": "Undamped."}],
     },
     "code": {
-        "code": 'from math import pi, sqrt\n\ndef period(m, k):  # seconds\n    return 2 * pi * sqrt(m / k)\n\nprint(f"{period(1, 4):.2f}")',
+        "code": "from math import pi, sqrt\n\ndef period(m, k):  # seconds\n"
+        '    return 2 * pi * sqrt(m / k)\n\nprint(f"{period(1, 4):.2f}")',
         "explanation": "The period, for one kilogram on a soft spring.",
         "ran": True,
         "output": "3.14\n",

@@ -4,12 +4,13 @@ import random
 from xml.etree import ElementTree
 
 import pytest
-from tutorgraph.render.figures import concept_map_svg, figure_svg, plot_svg
 
 from benchmarks.reader import generated_book
 from tests.reader.samples import DATA, links
 from tutorgraph.blocks.figure import Figure
 from tutorgraph.render import svg
+from tutorgraph.render.charts import plot_svg
+from tutorgraph.render.concept_map import concept_map_svg
 from tutorgraph.render.expressions import check_plot, evaluate, parse
 from tutorgraph.state.drawings import Plot
 
@@ -22,6 +23,11 @@ AWKWARD = [
     "\x01",
     "w" * 90,
 ]
+
+
+def figure_svg(figure, language="en", width=svg.WIDE):
+    figure.check()
+    return figure.drawing(language, width)
 
 
 def elements(drawing, tag):

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 from bs4 import BeautifulSoup
-from tutorgraph.render.still import answers_markdown
 
 from tests.reader.samples import DATA, block, chinese_book, english_book, report
 from tutorgraph.blocks.registry import block_markdown
@@ -112,14 +111,14 @@ def test_labels_follow_the_language_or_fall_back_to_english():
     assert [label(code, "page", page=3) for code in ("zh-CN", "de", "sw")] == ["第 3 页", "S. 3", "p. 3"]
 
 
-def test_a_still_quiz_can_keep_its_answers_apart():
+def test_a_quiz_on_paper_can_keep_its_answers_apart():
     quiz = block("quiz")
     assert "**Answer: B**" in quiz.markdown and "[^c2]" in quiz.markdown
     assert "Answer" not in block_markdown(quiz, "en", answers=False)
-    assert answers_markdown(quiz, "en").startswith("1. **Answer: B**")
+    assert quiz.data.answer_key("en")[0].startswith("**Answer: B**")
 
 
-def test_still_code_cannot_close_its_own_fence():
+def test_code_on_paper_cannot_close_its_own_fence():
     code = block("code", data={"code": "print('''\n```\n''')", "not_run_because": "no numpy"})
     assert soup(code.markdown).code.text == "print('''\n```\n''')"
     assert "Not run: no numpy" in code.markdown

@@ -86,7 +86,9 @@ def mismatch(left: str, right: str, is_rough: bool, has_unit: bool) -> float | N
     if not (is_sum and math.isfinite(due) and math.isfinite(stated)):
         return None
     slack = (
-        rounding(left) + rounding(right, is_result=due != round(due) or is_rough) + abs(due) * (0.05 * is_rough + 1e-9)
+        rounding(left)
+        + rounding(right, is_result=due != round(due) or is_rough or "^" in right)
+        + abs(due) * (0.05 * is_rough + 1e-9)
     )
     scales = [1.0, *([100.0] if "%" in left + right or has_unit else []), *(CONVERSIONS if has_unit else ())]
     agrees = any(abs(due * factor - stated) <= slack for scale in scales for factor in (scale, 1 / scale))

@@ -15,7 +15,8 @@ LONGEST_QUOTE = 6  # sentences
 SENTENCE_COST = 0.03  # the share of the claim that one more sentence must add to a quote
 ENOUGH = 0.6  # a quote with less of the claim's words than this is widened to its paragraph
 REFERS_BACK = re.compile(
-    r"(?:[^.,]{0,25}, )?(?i:it|its|they|their|this|these|that|those|he|she|his|her|both|such|the (?:former|latter|other"
+    r"(?:[^.,]{0,25}, )?(?i:it(?! is \w+ (?:that|to) )|its|"
+    r"they|their|this|these|that|those|he|she|his|her|both|such|the (?:former|latter|other"
     r"|first|second|same)|but|so|thus|hence|however|instead|otherwise|then|therefore|here|where)\b"
     r"|[它他她这其此该但因否]|[两前后]者|\$\$|[-*+|] |\d+\. "
 )
@@ -26,7 +27,8 @@ def best_quote(claim: str, passage: str, pointer: str = "") -> str:
     said, source = wording(claim), wording(passage)
     wanted = {root(term) for term in said.content} | said.pairs
     shared = [wanted & (sentence.roots | sentence.pairs) for sentence in source.sentences]
-    pointed = sentence_holding(pointer, passage)
+    copied = (place for place, sentence in enumerate(source.sentences) if sentence.lower == said.lower)
+    pointed = next(copied, sentence_holding(pointer, passage))
     best, run = -1.0, None
     for first in range(len(shared)):
         covered: set[object] = set()

@@ -29,4 +29,5 @@ user: |
 
   $evidence
   $no_sources
+
   $text

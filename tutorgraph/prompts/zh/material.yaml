@@ -22,4 +22,5 @@ user: |
 
   $evidence
   $no_sources
+
   $text
