@@ -30,7 +30,6 @@ def test_nothing_good_is_taken_from_a_draft(book, model):
     model.script("write_section", lambda _, usual: "\n\n".join([usual, *SURVIVORS]))
     book.start(spine={"chapters": [{"title": "The tidal force", "covers": ["Data frame", "spotprice"]}]})
     sections = [block["markdown"] for block in book.blocks if block["type"] == "section"]
-    print(book.warnings)
     assert (book.status, len(sections), model.asked("mend")) == ("complete", 3, [])
     assert [text for text in SURVIVORS if not all(text in section for section in sections)] == []
     assert "The class \\[^0-9] matches" in document_markdown(load_document(book.document))[0]
@@ -94,15 +93,14 @@ def test_code_and_formulas_come_through_every_step_byte_for_byte(chapter, model,
         assert [piece for piece in pieces if piece not in text] == []
 
     model.script("write_section", lambda _, usual: f"{usual}\n\nThe Moon is cheese [P99].\n\n{markdown}", times=1)
-    book = chapter()
+    book = chapter(words=1200)
     assert len(model.asked("mend")) == 1
     assert_whole(book.blocks[0]["markdown"])
 
-    cited = book.document["citations"][0]
+    cited = book.document["citations"][-1]
     words, edited = " ".join(cited["quote"].split()[1:4]), notes / cited["source"]
     edited.write_text(edited.read_text().replace(words, f"{words} really", 1))
     book.change("update")
-    print(book.warnings, book.state["summary"], [c.task for c in model.calls])
     assert len(model.asked("mend")) == 2
     assert_whole(book.blocks[0]["markdown"])
 

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from tutorgraph.checks.facts import letters
 from tutorgraph.checks.lexicon import root
-from tutorgraph.checks.support import wording
+from tutorgraph.checks.support import shared_content, wording
 from tutorgraph.state.claims import formula_after
 
 LONGEST_QUOTE = 6  # sentences
@@ -43,8 +43,7 @@ def best_quote(claim: str, passage: str, pointer: str = "") -> str:
     while first and REFERS_BACK.match(source.sentences[first].text):
         first -= 1
     start, end = source.spans[first][0], source.spans[last][1]
-    roots = wording(passage[start:end]).roots
-    if sum(root(term) in roots for term in said.content) < ENOUGH * len(said.content):
+    if shared_content(claim, passage[start:end]) < ENOUGH:
         start = max((at for at, _ in source.spans if at <= start and passage.endswith("\n\n", 0, at)), default=0)
         end = next((at for _, at in source.spans if at >= end and passage.startswith("\n\n", at)), len(passage))
     if passage.endswith((":", "："), 0, end):  # "as follows:" shows nothing without what follows

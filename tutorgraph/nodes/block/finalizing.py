@@ -127,14 +127,14 @@ class Finalizer:
 
 async def finalize(state: BlockState, session: Session) -> Update:
     where = f"{state.block.title or state.block.type} in '{state.plan.title}'"
-    fatal = (fault.message for fault in state.faults if fault.outcome == "gap" and fault.item is None)
+    fatal = (fault.message.split(". ")[0] for fault in state.faults if fault.outcome == "gap" and fault.item is None)
     problem, block, finalizer = state.problem or next(fatal, ""), (state.draft or state.block).model_copy(), None
     if not problem:
         finalizer = Finalizer(state, (await material_for(state, session)).only(state.shown))
         problem = await run_in_pool(lambda: finalizer.complete(block))
     if problem or not finalizer:
         block.fail(" ".join(problem.split())[:400])
-        warn(f"Gap: {where} could not be written. {block.problem.split('. ')[0].rstrip('.')}.")
+        warn(f"Gap: {where} could not be written. {block.problem}")
         progress(state, "block_failed")
         return {"blocks_written": [Written(block=block).dump()]}
     if finalizer.removed:
