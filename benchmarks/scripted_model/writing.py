@@ -24,6 +24,14 @@ def describe(name, values):
 for name, rate in [("slow", 0.01), ("middling", 0.03), ("fast", 0.06)]:
     describe(name, grow(100.0, rate, 10))
 '''
+SIMULATION = """level = 20.0
+for day in range(61):
+    print(1, day, level)
+    if level > 80:
+        level /= 4
+        print(1, day, level)
+    level *= 1.08
+"""
 
 
 def write_section(request: Request) -> str:
@@ -52,6 +60,27 @@ def write_quiz(request: Request) -> dict:
         for number, fact in enumerate(request.facts(request.size))
     ]
     return {"questions": questions}
+
+
+def write_exercises(request: Request) -> dict:
+    """Sums, of which the second is a program, and last a question on a quotation."""
+    problems = []
+    for number in range(request.size):
+        start, rate = request.random.randint(2, 40), request.random.randint(2, 9)
+        part = {
+            "solution": f"{request.made_up(22)} ${start} \\times {rate} = {start * rate}$.",
+            "calculation": f"print(sum([{start}] * {rate}))" if number == 1 else f"{start} * {rate}",
+            "unit": "kg",
+        }
+        level = ("routine", "applied", "transfer")[3 * number // request.size]
+        asked = {"problem": request.made_up(26, "?"), "level": level, "hint": request.made_up(10)}
+        problems.append(asked | {"parts": [part], "objective": 1 + number % 2})
+    if excerpts := re.findall(r"^\[(P\d+)\] (.*)", request.instructions, re.M):
+        label, words = excerpts[0]
+        part = {"solution": request.made_up(16), "criteria": [request.made_up(6), request.made_up(6)]}
+        quotation = f"{sentences(words)[0]} [{label}]" if request.speaks(words) else ""
+        problems[-1] |= {"quotation": quotation, "parts": [part]}
+    return {"problems": problems}
 
 
 def write_flash_cards(request: Request) -> dict:
@@ -90,7 +119,21 @@ def write_timeline(request: Request) -> dict:
 def write_figure(request: Request) -> dict:
     kind = request.field("The kind wanted", "希望的类型")
     boxes = [f"{request.phrase(2)} {number}" for number in range(6)]
-    figure = {"caption": request.made_up(16), "alt": request.made_up(18)}
+    figure = {"caption": request.made_up(28)}
+    if kind == "plot":
+        plot = {
+            "x": {"label": boxes[0], "unit": "d", "min": 0, "max": 60},
+            "y": {"label": boxes[1], "unit": "kg", "min": 0},
+            "curves": [{"label": boxes[2]}, {"label": boxes[3], "expression": "80 - 60*exp(-x/15)"}],
+            "program": SIMULATION,
+            "events": [{"label": boxes[4], "at": 19}],
+            "levels": [{"label": boxes[5], "at": 80}],
+        }
+        return figure | {"kind": kind, "plot": plot}
+    if kind in ("sequence", "state"):
+        turns = [{"start": boxes[n % 3], "end": boxes[(n + 1) % 3], "label": request.phrase(3)} for n in range(5)]
+        body = {"messages": turns} if kind == "sequence" else {"links": turns, "initial": boxes[0]}
+        return figure | {"kind": kind} | body
     if kind == "comparison":
         return figure | {
             "kind": kind,

@@ -1,10 +1,13 @@
 """A program, shown with what it really printed."""
 
+from collections.abc import Mapping
+
 from pydantic.json_schema import SkipJsonSchema as SetByCode
 
 from tutorgraph.render.labels import label, lead_in
 from tutorgraph.state.claims import Claim
 from tutorgraph.state.content import Content, Fault
+from tutorgraph.state.passages import Passage
 from tutorgraph.state.record import Text
 from tutorgraph.text.markup import fenced, one_line, paragraphs
 from tutorgraph.tools.sandbox import run_python, sandbox_limits
@@ -25,7 +28,7 @@ class Code(Content):
     not_run_because: SetByCode[str] = ""
 
     @classmethod
-    def prompt_values(cls) -> dict[str, str]:
+    def prompt_values(cls, passages: Mapping[str, Passage]) -> dict[str, str]:
         return {"sandbox": sandbox_limits()}
 
     def faults(self) -> list[Fault]:

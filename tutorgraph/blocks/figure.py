@@ -1,22 +1,30 @@
-"""A diagram, mind map, comparison or chart. The model gives its structure, and code draws it."""
+"""A plot, diagram, mind map, comparison or chart. The model gives its structure, and code computes and draws it."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema as SetByCode
 
 from tutorgraph.errors import BadReply
 from tutorgraph.render import svg
 from tutorgraph.render.charts import chart_svg
-from tutorgraph.render.diagrams import diagram_svg, mindmap_svg
-from tutorgraph.render.labels import label
-from tutorgraph.state.bounds import Line
+from tutorgraph.render.curves import read_points
+from tutorgraph.render.diagrams import diagram_svg, mindmap_svg, states_svg
+from tutorgraph.render.labels import label, lead_in
+from tutorgraph.render.plots import PlotView
+from tutorgraph.render.sequences import sequence_svg
+from tutorgraph.state.bounds import SHORT, Line
 from tutorgraph.state.claims import Claim, claims_in
-from tutorgraph.state.content import Content
-from tutorgraph.state.drawings import Chart, Link, arrows
+from tutorgraph.state.content import Content, Fault
+from tutorgraph.state.drawings import Chart, ComputedPlot, Link, Message, arrows
 from tutorgraph.state.passages import Passage
-from tutorgraph.text.markup import one_line, paragraphs, table
+from tutorgraph.state.record import Json
+from tutorgraph.text.markup import bullets, numbered, one_line, paragraphs, table
 from tutorgraph.text.numbers import numbers
+from tutorgraph.tools.sandbox import run_python, sandbox_limits
+
+PRINTED_BYTES = 300_000  # of a simulation's points
 
 
 class Figure(Content):
@@ -25,30 +33,58 @@ class Figure(Content):
     tokens = 150
     numbered = True
     citing = {"caption", "rows"}
-    verbatim = {"kind", "style"}
+    verbatim = {"kind", "style", "expression", "program"}
 
-    kind: Literal["diagram", "mindmap", "comparison", "chart"]
-    caption: Line
-    alt: Line
-    links: list[Link] = Field(default=[], max_length=40)  # diagram and mindmap
+    kind: Literal["plot", "sequence", "state", "diagram", "mindmap", "comparison", "chart"]
+    plot: ComputedPlot | None = None
+    messages: list[Message] = Field(default=[], max_length=24)  # sequence
+    links: list[Link] = Field(default=[], max_length=40)  # state, diagram and mindmap
+    initial: Annotated[str, SHORT] = ""  # the state in which it begins
     rows: list[list[str]] = Field(default=[], max_length=16)  # comparison; the first row is the header
     chart: Chart | None = None
+    caption: Line
+    alt: SetByCode[str] = ""  # said before the description that code writes
+
+    @classmethod
+    def prompt_values(cls, passages: Mapping[str, Passage]) -> dict[str, str]:
+        return {"sandbox": sandbox_limits()}
 
     def check(self) -> None:
-        chart = self.chart
+        chart, self.alt = self.chart, ""
         if self.kind == "chart" and (not chart or any(len(series.values) != len(chart.x) for series in chart.series)):
             raise BadReply('A chart needs "chart", with one value in each series for each x.')
         if self.kind == "comparison" and (len(self.rows) < 2 or len({len(row) for row in self.rows}) > 1):
             raise BadReply('A comparison needs "rows": a header and at least one row, all of the same length.')
-        if self.kind in ("diagram", "mindmap") and not self.links:
+        if self.kind == "sequence" and not self.messages:
+            raise BadReply('A sequence needs "messages".')
+        if self.kind in ("state", "diagram", "mindmap") and not self.links:
             raise BadReply(f'A {self.kind} needs "links".')
+        if self.kind == "state" and self.initial and all(link.start != self.initial for link in self.links):
+            raise BadReply('"initial" must name a state at which a link starts.')
+        if self.kind == "plot" and not self.plot:
+            raise BadReply('A plot needs "plot".')
+        if self.kind != "plot" and (problem := self.drawing_problem()):
+            raise BadReply(problem)
+
+    def drawing_problem(self) -> str:
         try:
             self.drawing("en", svg.WIDE)
         except ValueError as error:
-            raise BadReply(f"The figure cannot be drawn: {error}") from None
+            return f"The figure cannot be drawn: {error}"
+        return ""
+
+    def faults(self) -> list[Fault]:
+        if not (self.kind == "plot" and self.plot):
+            return []
+        problem = simulate(self.plot) or self.drawing_problem()
+        return [Fault(message=problem)] if problem else []
 
     def claims(self) -> list[Claim]:
-        found = claims_in(self.caption, "" if self.rows else one_line(self.in_words("en")), invented=bool(self.chart))
+        if self.kind != "comparison":
+            # The caption's sentences are judged together, so the first can carry the figure for all.
+            first, *rest = claims_in(self.caption, invented=self.kind in ("plot", "chart")) or [Claim(self.caption)]
+            return [first._replace(context=self.description("en")), *rest]
+        found = claims_in(self.caption)
         for row in self.rows[1:]:
             for column, cell in list(zip(self.rows[0], row, strict=True))[1:]:
                 found += claims_in(cell, f"| {row[0]}: {column} |")
@@ -59,26 +95,75 @@ class Figure(Content):
             self.chart.illustrative = not values_stand_in(self.chart, supporting)
         return []
 
+    def as_reply(self) -> Json:
+        points = {"plot": {"curves": {"__all__": {"points"}}}}
+        return self.model_dump(mode="json", exclude_defaults=True, exclude=points)
+
     def markdown(self, language: str, answers: bool = True) -> str:
         return paragraphs([self.caption, self.in_words(language)])
 
     def in_words(self, language: str) -> str:
+        """Return all that the drawing holds, as Markdown."""
         if self.kind == "chart" and self.chart:
             note = f"*{label(language, 'illustrative')}*" if self.chart.illustrative else ""
             return paragraphs([table(chart_rows(self.chart)), note])
-        return table(self.rows) if self.kind == "comparison" else arrows(self.links)
+        if self.kind == "plot" and self.plot:
+            try:
+                return PlotView(self.plot).in_words(language)
+            except ValueError:
+                return bullets(curve.label for curve in self.plot.curves)
+        if self.kind == "sequence":
+            return numbered(message_text(message, language) for message in self.messages)
+        start = lead_in(language, "initial_state") + self.initial if self.kind == "state" and self.initial else ""
+        return table(self.rows) if self.kind == "comparison" else paragraphs([start, arrows(self.links)])
 
     def drawing(self, language: str, width: int) -> str:
-        if self.kind == "comparison":  # a real table can be searched, and keeps its citations
-            return ""
-        if self.kind != "chart":
-            return (mindmap_svg if self.kind == "mindmap" else diagram_svg)(self.links, self.alt, width)
-        if not self.chart:
-            raise ValueError("A figure of the kind chart needs its chart.")
-        return chart_svg(self.chart, self.alt, label(language, "illustrative") * self.chart.illustrative, width)
+        description = self.description(language)
+        match self.kind:
+            case "comparison":  # a real table can be searched, and keeps its citations
+                return ""
+            case "plot" if self.plot:
+                return PlotView(self.plot).drawing(description, width)
+            case "chart" if self.chart:
+                note = label(language, "illustrative") if self.chart.illustrative else ""
+                return chart_svg(self.chart, description, note, width)
+            case "sequence":
+                return sequence_svg(self.messages, description, width)
+            case "state":
+                return states_svg(self.links, self.initial, description, width)
+        return (mindmap_svg if self.kind == "mindmap" else diagram_svg)(self.links, description, width)
 
     def description(self, language: str) -> str:
-        return self.alt
+        if self.kind == "chart" and self.chart:
+            header, *rows = chart_rows(self.chart)
+            lines = [self.chart.y_label, *(", ".join(map(" ".join, zip(header, row, strict=True))) for row in rows)]
+            lines += [label(language, "illustrative")] if self.chart.illustrative else []
+        else:
+            lines = [line.removeprefix("- ") for line in self.in_words(language).splitlines()]
+        said = "; ".join(filter(None, lines))
+        return one_line(f"{self.alt} {label(language, f'figure_{self.kind}')}{label(language, 'colon')}{said}")
+
+
+def simulate(plot: ComputedPlot) -> str:
+    """Give each curve that has no expression the points that the program prints, or say why not. May block."""
+    if all(curve.expression.strip() for curve in plot.curves):
+        return ""
+    if not plot.program.strip():
+        return 'Each curve needs an "expression", or else the plot needs a "program" that prints its points.'
+    if (execution := run_python(plot.program, PRINTED_BYTES)).status != "ran":
+        return f"The plot's program fails:\n{execution.reason}"
+    try:
+        for curve, points in zip(plot.curves, read_points(execution.output, len(plot.curves)), strict=True):
+            curve.points = points
+    except ValueError as error:
+        return f"The plot's program fails: {error}"
+    return ""
+
+
+def message_text(message: Message, language: str) -> str:
+    parties = message.start if message.start == message.end else f"{message.start} → {message.end}"
+    lost = f" ({label(language, 'lost')})" if message.lost else ""
+    return parties + (message.label and label(language, "colon") + message.label) + lost
 
 
 def chart_rows(chart: Chart) -> list[list[str]]:

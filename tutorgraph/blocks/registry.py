@@ -4,6 +4,7 @@ from tutorgraph.blocks import (  # noqa: F401
     animation,
     callout,
     code,
+    exercises,
     figure,
     flash_cards,
     interactive,

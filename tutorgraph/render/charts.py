@@ -11,39 +11,57 @@ from tutorgraph.state.drawings import Chart, Plot
 
 SMALL = 12
 RIGHT_MARGIN = 18
+DASHED = "6 4"
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Frame:
     """A legend, a y axis with its grid, and the area that they leave to draw in."""
 
-    def __init__(self, width: int, names: Sequence[str], y_label: str, low: float, high: float) -> None:
+    def __init__(
+        self,
+        width: int,
+        names: Sequence[str],
+        y_label: str,
+        low: float,
+        high: float,
+        *,
+        styles: Sequence[str] = (),
+        log: bool = False,
+        headroom: float = 0,
+    ) -> None:
+        """On a log axis, every y is given as its logarithm."""
         self.width = width
         self.parts: list[str] = []
-        self.top = self.legend(names)
+        self.top = self.legend(names, styles)
         if y_label:
             title = svg.lettering(y_label, SMALL, width)
             self.parts.append(title.at(2, self.top + title.height / 2, "start", muted=True))
             self.top += title.height
-        self.top += 14
-        marks = ticks(low, high, 5)
+        self.top += max(14, headroom + 8)
+        marks, texts = zip(*axis_marks(low, high, 5, log), strict=True)
         self.low, self.high = marks[0], marks[-1]
-        numbers = [svg.Lettering((number_text(mark),), SMALL) for mark in marks]
+        numbers = [svg.Lettering((text,), SMALL) for text in texts]
         self.left, self.right = max(number.width for number in numbers) + 12, width - RIGHT_MARGIN
         self.bottom = self.top + (260 if width == svg.WIDE else 200)
         for mark, number in zip(marks, numbers, strict=True):
             y = self.y(mark)
-            self.parts.append(svg.rule((self.left, y), (self.right, y), strong=mark == 0))
+            self.parts.append(svg.rule((self.left, y), (self.right, y), strong=mark == 0 and not log))
             self.parts.append(number.at(self.left - 8, y, "end", muted=True))
 
-    def legend(self, names: Sequence[str]) -> float:
+    def legend(self, names: Sequence[str], styles: Sequence[str]) -> float:
         x = y = bottom = 0.0
         for hue, name in enumerate(names):
-            words = svg.lettering(name, 13, self.width - 24)
-            if x + words.width + 20 > self.width:
+            words = svg.lettering(name, 13, self.width - 30)
+            if x + words.width + 26 > self.width:
                 x, y = 0, bottom
-            self.parts.append(svg.solid("rect", hue, x=x + 2, y=y + 3, width=11, height=11, rx=3))
-            self.parts.append(words.at(x + 19, y + words.height / 2, "start"))
-            x, bottom = x + words.width + 36, max(bottom, y + words.height + 6)
+            if styles and styles[hue] != "points":
+                dashes = DASHED if styles[hue] == "dashed" else None
+                self.parts.append(svg.coloured_line(svg.polyline([(x + 2, y + 9), (x + 19, y + 9)]), hue, 2.4, dashes))
+            else:
+                self.parts.append(svg.solid("rect", hue, x=x + 8, y=y + 3, width=11, height=11, rx=6 if styles else 3))
+            self.parts.append(words.at(x + 25, y + words.height / 2, "start"))
+            x, bottom = x + words.width + 40, max(bottom, y + words.height + 6)
         return bottom
 
     def y(self, value: float) -> float:
@@ -82,6 +100,23 @@ def ticks(low: float, high: float, count: int) -> list[float]:
     power = 10.0 ** math.floor(math.log10((high - low) / count))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor * (count + 1) >= high - low)
     return [index * step for index in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]
+
+
+def axis_marks(low: float, high: float, count: int, log: bool) -> list[tuple[float, str]]:
+    """Return the places of an axis's ticks, each with its number. On a log axis, places are logarithms."""
+    if not log:
+        return [(mark, number_text(mark)) for mark in ticks(low, high, count)]
+    first = math.floor(low + 1e-9)
+    last = max(math.ceil(high - 1e-9), first + 1)
+    step = math.ceil((last - first) / (count + 2))
+    is_short = first >= -3 and last <= 4
+    return [
+        (math.log10(factor) + power, number_text(factor * 10.0**power))
+        if is_short or factor > 1
+        else (power, "10" + str(power).translate(SUPERSCRIPTS))
+        for power in range(first, last + step, step)
+        for factor in ((1, 2, 5) if last - first < 3 and power < last else (1,))
+    ]
 
 
 def number_text(value: float) -> str:

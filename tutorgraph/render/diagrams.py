@@ -14,6 +14,7 @@ from tutorgraph.state.drawings import Link
 GRAPHVIZ = threading.Lock()  # the library keeps global state
 MARGIN, INDENT = 6, 28
 POINTS_PER_INCH = 72
+ENTRY = "●"  # the dot from which a state diagram starts
 Size = tuple[float, float]
 
 
@@ -27,12 +28,8 @@ class Layout:
 
 def diagram_svg(links: Sequence[Link], description: str, width: int, steps: Sequence[int] | None = None) -> str:
     """`steps` says at which step of an animation each link appears."""
-    names, pairs = indexed(links)
-    boxes = [svg.lettering(name, 14, 140 if width == svg.WIDE else 104) for name in names]
-    notes = [svg.lettering(link.label, 12, 100 if width == svg.WIDE else 72) if link.label else None for link in links]
-    layout = arrange(boxes, pairs, notes, "LR")
-    if layout.width > width * 1.08:
-        layout = min(layout, arrange(boxes, pairs, notes, "TB"), key=lambda one: one.width)
+    _, pairs = indexed(links)
+    boxes, layout, notes = placed(links, width)
     parts = []
     for index, (points, tip, place) in enumerate(layout.edges):
         shape = svg.arrow(points, tip or points[-1]) + note_at(notes[index], place)
@@ -41,6 +38,31 @@ def diagram_svg(links: Sequence[Link], description: str, width: int, steps: Sequ
         step = min(step for step, pair in zip(steps, pairs, strict=True) if index in pair) if steps else None
         parts.append(svg.element("g", labelled_box(boxes[index], centre, 0), data_step=step))
     return svg.drawing(parts, layout.width, layout.height, description)
+
+
+def states_svg(links: Sequence[Link], initial: str, description: str, width: int) -> str:
+    """Rounded states, and an arrow from a dot to the one in which it begins."""
+    links = [Link(start=ENTRY, end=initial), *links] if initial else links
+    boxes, layout, notes = placed(links, width)
+    parts = [
+        svg.arrow(points, tip or points[-1]) + note_at(note, place)
+        for (points, tip, place), note in zip(layout.edges, notes, strict=True)
+    ]
+    for words, (x, y) in zip(boxes, layout.centres, strict=True):
+        is_entry = words.lines == (ENTRY,)
+        parts.append(svg.solid("circle", 2, cx=x, cy=y, r=7) if is_entry else labelled_box(words, (x, y), 2, 16))
+    return svg.drawing(parts, layout.width, layout.height, description)
+
+
+def placed(links: Sequence[Link], width: int) -> tuple[list[svg.Lettering], Layout, list[svg.Lettering | None]]:
+    """Return the boxes' words, their layout and the arrows' words. It runs down the page if it is too wide across."""
+    names, pairs = indexed(links)
+    boxes = [svg.lettering(name, 14, 140 if width == svg.WIDE else 104) for name in names]
+    notes = [svg.lettering(link.label, 12, 116 if width == svg.WIDE else 72) if link.label else None for link in links]
+    layout = arrange(boxes, pairs, notes, "LR")
+    if layout.width > width * 1.08:
+        layout = min(layout, arrange(boxes, pairs, notes, "TB"), key=lambda one: one.width)
+    return boxes, layout, notes
 
 
 def mindmap_svg(links: Sequence[Link], description: str, width: int) -> str:
@@ -102,12 +124,12 @@ def indexed(links: Sequence[Link]) -> tuple[list[str], list[tuple[int, int]]]:
 
 
 def box_size(words: svg.Lettering) -> Size:
-    return max(words.width + 20, 44), words.height + 16
+    return (14, 14) if words.lines == (ENTRY,) else (max(words.width + 20, 44), words.height + 16)
 
 
-def labelled_box(words: svg.Lettering, centre: svg.Point, hue: int) -> str:
+def labelled_box(words: svg.Lettering, centre: svg.Point, hue: int, radius: float = 8) -> str:
     (x, y), (width, height) = centre, box_size(words)
-    return svg.box(x - width / 2, y - height / 2, width, height, hue) + words.at(x, y)
+    return svg.box(x - width / 2, y - height / 2, width, height, hue, radius) + words.at(x, y)
 
 
 def note_at(note: svg.Lettering | None, place: svg.Point | None) -> str:

@@ -14,11 +14,12 @@ MAX_LENGTH = 300
 SAMPLES = 200
 NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 CONSTANTS = {"pi": math.pi, "e": math.e}
-SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
-FUNCTIONS = ("sin", "cos", "tan", "exp", "log", "sqrt", "tanh", "abs", "min", "max")
+SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.Mod: "%"}
+FUNCTIONS: tuple[str, ...] = ("sin", "cos", "tan", "exp", "log", "sqrt", "tanh", "abs", "min", "max")
+FUNCTIONS += ("asin", "acos", "atan", "log2", "log10", "cbrt", "floor", "ceil")
 OPERATIONS: dict[str, Callable[..., float]] = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": math.pow},
-    **{"abs": abs, "min": min, "max": max},
+    **{"%": operator.mod, "abs": abs, "min": min, "max": max},
     **{name: getattr(math, name) for name in FUNCTIONS if hasattr(math, name)},
 }
 
@@ -58,7 +59,7 @@ def parse(expression: str, variables: Collection[str]) -> Tree:
             case ast.Name(id=alias):
                 name = names[int(alias[1:])]
                 if name not in variables and name not in CONSTANTS:
-                    raise ValueError(f"{name!r} is neither x, a slider's name, pi nor e.")
+                    raise ValueError(f"{name!r} is not one of {', '.join([*variables, *CONSTANTS])}.")
                 return name if name in variables else CONSTANTS[name]
             case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign):
                 return ["-" if isinstance(sign, ast.USub) else "+", 0.0, convert(node.operand)]
@@ -69,7 +70,7 @@ def parse(expression: str, variables: Collection[str]) -> Tree:
                 if not node.args or (len(node.args) > 1) != several:
                     raise ValueError(f"{name} takes {'two or more arguments' if several else 'one argument'}.")
                 return [name, *map(convert, node.args)]
-        raise ValueError(f"use only numbers, names, + - * / ^ and the functions {', '.join(FUNCTIONS)}.")
+        raise ValueError(f"use only numbers, names, + - * / ^ % and the functions {', '.join(FUNCTIONS)}.")
 
     try:
         return convert(ast.parse(text.strip(), mode="eval").body)
@@ -83,7 +84,7 @@ def evaluate(tree: Tree, values: Mapping[str, float]) -> float:
         return values[tree] if isinstance(tree, str) else tree
     operands = [evaluate(operand, values) for operand in tree[1:]]
     try:
-        return math.nan if any(map(math.isnan, operands)) else OPERATIONS[tree[0]](*operands)
+        return math.nan if any(map(math.isnan, operands)) else float(OPERATIONS[tree[0]](*operands))
     except (ArithmeticError, ValueError):
         return math.nan
 

@@ -14,6 +14,7 @@ from tutorgraph.text.measures import CJK
 WIDE, NARROW = 680, 340  # the text column on a desk and on a phone
 INK, MUTED, RULE, PAPER = "#1f2328", "#5c636e", "#dcd9d2", "#ffffff"
 HUES = ("#1f63b5", "#b4530f", "#1c7a57", "#8347b3", "#b83260", "#6f6a12")
+ORANGE, RED = 1, 4  # among the hues
 TINTS = ("#e9f1fb", "#fcefe3", "#e5f4ed", "#f2ebf9", "#fbeaf0", "#f4f2dc")
 FONT = "system-ui, 'Segoe UI', 'Noto Sans', Helvetica, Arial, 'Noto Sans CJK SC', sans-serif"
 LINE_HEIGHT = 1.3
@@ -109,15 +110,15 @@ def box(x: float, y: float, width: float, height: float, hue: int, radius: float
     return element("rect", "", **shape, fill=TINTS[hue], stroke=HUES[hue], class_=f"box hue{hue}")
 
 
-def rule(start: Point, end: Point, *, strong: bool = False) -> str:
-    return element(
-        "path", d=polyline([start, end]), stroke=MUTED if strong else RULE, class_="link" if strong else "rule"
-    )
+def rule(start: Point, end: Point, *, strong: bool = False, dashes: str | None = None) -> str:
+    colour, name = (MUTED, "link") if strong else (RULE, "rule")
+    return element("path", d=polyline([start, end]), stroke=colour, stroke_dasharray=dashes, class_=name)
 
 
-def coloured_line(path: str, hue: int, width: float = 2.4) -> str:
+def coloured_line(path: str, hue: int, width: float = 2.4, dashes: str | None = None) -> str:
     hue %= len(HUES)
-    return element("path", d=path, fill="none", stroke=HUES[hue], stroke_width=width, class_=f"line hue{hue}")
+    stroke = {"stroke": HUES[hue], "stroke_width": width, "stroke_dasharray": dashes, "stroke_linejoin": "round"}
+    return element("path", "", d=path, fill="none", **stroke, class_=f"line hue{hue}")
 
 
 def solid(tag: str, hue: int, tooltip: str = "", **shape: object) -> str:

@@ -13,6 +13,7 @@ from tutorgraph.state.record import Record, Text
 
 SHORT = Field(json_schema_extra={"maxLength": 160})
 MEDIUM = Field(json_schema_extra={"maxLength": 600})
+LONG = Field(json_schema_extra={"maxLength": 1000})
 FEW = Field(json_schema_extra={"maxItems": 6})
 MANY = Field(json_schema_extra={"maxItems": 24})
 Phrase = Annotated[Text, SHORT]

@@ -1,11 +1,11 @@
 """What every type of block provides. Each type is a subclass in blocks/, and registers itself here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from tutorgraph.state.claims import Claim, claims_in
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.record import Record
+from tutorgraph.state.record import Json, Record
 
 BLOCK_TYPES: dict[str, type["Content"]] = {}
 
@@ -60,12 +60,15 @@ class Content(Record):
         return cls.titles.get(language[:2].lower(), cls.titles["en"])
 
     @classmethod
-    def prompt_values(cls) -> dict[str, str]:
+    def prompt_values(cls, passages: Mapping[str, Passage]) -> dict[str, str]:
         """Return what its prompt needs beyond the values of every block. May do blocking I/O."""
         return {}
 
     def check(self) -> None:
         """Raise BadReply for what is certainly unusable, so that the model is asked again."""
+
+    def bind(self, role: str, passages: Mapping[str, Passage]) -> None:
+        """Hold a reply to its role, and take what it names from the passages, by their labels. May raise BadReply."""
 
     def faults(self) -> list[Fault]:
         """Run or compute what can be, fill in what really happened, and return what needs repair. May block."""
@@ -90,6 +93,10 @@ class Content(Record):
     def markdown(self, language: str, answers: bool = True) -> str:
         raise NotImplementedError
 
+    def hints(self) -> list[str]:
+        """Return the hints that `answers=False` leaves out, in the order of the questions."""
+        return []
+
     def answer_key(self, language: str) -> list[str]:
         """Return what `answers=False` leaves out, in the order of the questions."""
         return []
@@ -105,6 +112,10 @@ class Content(Record):
     def study_cards(self, language: str) -> list[tuple[str, str, str]]:
         """Return, for a deck, each question alone, its front and its back."""
         return []
+
+    def as_reply(self) -> Json:
+        """Return it as the model gave it, without what code computed."""
+        return self.model_dump(mode="json", exclude_defaults=True)
 
     @property
     def items(self) -> list[Any]:

@@ -1,12 +1,12 @@
 """What a model says should be drawn. Code does the drawing."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema as SetByCode
 
-from tutorgraph.state.bounds import Line, Phrase
+from tutorgraph.state.bounds import MEDIUM, SHORT, Line, Phrase
 from tutorgraph.state.record import Record
 from tutorgraph.text.markup import bullets
 
@@ -17,6 +17,12 @@ class Link(Record):
     start: Phrase
     end: Phrase
     label: str = ""
+
+
+class Message(Link):
+    """From one party to another, or to itself for something that it does alone."""
+
+    lost: bool = False
 
 
 class Series(Record):
@@ -59,6 +65,39 @@ class Plot(Record):
     x_max: float
     sliders: list[Slider] = Field(min_length=1, max_length=4)
     curves: list[Curve] = Field(min_length=1, max_length=4)
+
+
+class Axis(Record):
+    label: Phrase
+    unit: Annotated[str, SHORT]  # empty for a pure number
+    min: float | None = None
+    max: float | None = None
+    log: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.unit})" if self.unit.strip() and f"({self.unit})" not in self.label else self.label
+
+
+class PlotCurve(Record):
+    label: Phrase
+    expression: Annotated[str, MEDIUM] = ""  # arithmetic on x; without it, the plot's program prints the points
+    style: Literal["line", "dashed", "steps", "points"] = "line"
+    points: SetByCode[list[tuple[float, float]]] = []
+
+
+class Annotation(Record):
+    label: Phrase
+    at: float
+
+
+class ComputedPlot(Record):
+    x: Axis
+    y: Axis
+    curves: list[PlotCurve] = Field(min_length=1, max_length=5)
+    program: str = ""
+    events: list[Annotation] = Field(default=[], max_length=8)  # at a value of x
+    levels: list[Annotation] = Field(default=[], max_length=4)  # at a value of y
 
 
 def arrows(links: Sequence[Link]) -> str:

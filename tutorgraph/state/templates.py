@@ -112,10 +112,13 @@ def planned_blocks(plan: BlockPlan, depth: str) -> list[Block]:
 
 
 def with_ending(blocks: list[Block]) -> list[Block]:
-    """Every chapter's teaching closes with a summary, and its terms go to the glossary."""
-    kept = [block for block in blocks if block.role != "summary" or block.type == "section"]
+    """Every chapter's teaching closes with a summary and exercises, and its terms go to the glossary."""
+    exercises = next(
+        (one for one in blocks if one.type == "exercises"), sized(PlannedBlock(type="exercises"), "standard")
+    )
+    kept = [one for one in blocks if one.type == "section" or (one.role != "summary" and one.type != "exercises")]
     taught = max(place for place, block in enumerate(kept, 1) if not block.reviews)
     summary = Block(type="text", role="summary", words=SUMMARY_WORDS)
     given = {block.type for block in kept}
     added = [sized(PlannedBlock(type=kind), "standard") for kind in IN_EVERY_CHAPTER if kind not in given]
-    return [*kept[:taught], summary, *kept[taught:], *added]
+    return [*kept[:taught], summary, exercises, *kept[taught:], *added]

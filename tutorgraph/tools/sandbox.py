@@ -6,7 +6,7 @@ import os
 import re
 import site
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.machinery import PathFinder
 from typing import Literal
 
@@ -42,10 +42,11 @@ class Execution:
     reason: str = ""
 
 
-def run_python(code: str) -> Execution:
+def run_python(code: str, shown_bytes: int = SHOWN_BYTES) -> Execution:
     if problem := check_syntax("python", code):
         return Execution("failed", reason=problem)
-    return run_in_monty(code) if why_not_cpython() else run_in_cpython(code)
+    execution = run_in_monty(code) if why_not_cpython() else run_in_cpython(code)
+    return replace(execution, output=shown(execution.output, shown_bytes))
 
 
 def why_not_cpython() -> str | None:
@@ -70,7 +71,7 @@ def sandbox_limits() -> str:
 
 def run_in_cpython(code: str) -> Execution:
     ended = run_jailed(code, LIMITS)
-    output = shown(ended.output.decode(errors="replace"))
+    output = ended.output.decode(errors="replace")
     if ended.code == 0:
         return Execution("ran", output)
     if ended.code is None:
@@ -96,13 +97,13 @@ def run_in_monty(code: str) -> Execution:
             session.feed_run(f"{code}\nNone", print_callback=printed)
     except monty.MontyRuntimeError as error:
         if isinstance(error.exception(), TimeoutError):
-            return too_slow(shown(printed.output))
+            return too_slow(printed.output)
         if beyond_monty(error.exception()):
             return Execution("not_run", reason=f"It needs more of Python than the sandbox has ({error}).")
-        return after_error(shown(printed.output), error.display().replace("<python-input-0>", "main.py")[-3000:])
+        return after_error(printed.output, error.display().replace("<python-input-0>", "main.py")[-3000:])
     except (monty.MontyError, OSError) as error:
         return Execution("not_run", reason=f"The sandbox could not run it ({error}).")
-    return Execution("ran", shown(printed.output))
+    return Execution("ran", printed.output)
 
 
 def beyond_monty(error: BaseException) -> bool:
@@ -138,6 +139,6 @@ def too_slow(output: str) -> Execution:
     return Execution("failed", output, f"The code did not finish within {LIMITS.seconds:g} seconds.")
 
 
-def shown(output: str) -> str:
+def shown(output: str, most_bytes: int) -> str:
     # Control characters would break the exports, and could drive the reader's terminal.
-    return re.sub(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]", "", cut(output, SHOWN_BYTES)[0])
+    return re.sub(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]", "", cut(output, most_bytes)[0])

@@ -57,9 +57,7 @@ def as_the_model_wrote(state: BlockState, material: Material) -> Block:
 
 
 def as_reply(block: Block) -> str:
-    return (
-        json.dumps(block.data.model_dump(exclude_defaults=True), ensure_ascii=False) if block.data else block.markdown
-    )
+    return json.dumps(block.data.as_reply(), ensure_ascii=False) if block.data else block.markdown
 
 
 def prompt_name(state: BlockState) -> str:
@@ -90,7 +88,9 @@ async def ask_for_block(
         "rework": rework,
     }
     values |= (
-        prompt_values(state, session.phrase) if state.setting.mode else await run_in_pool(block.kind.prompt_values)
+        prompt_values(state, session.phrase)
+        if state.setting.mode
+        else await run_in_pool(lambda: block.kind.prompt_values(material.passages))
     )
     per_word = 2.8 if state.run.language == "en" else 3.4  # tables and formulas take more tokens than their words
     cap = round(words * per_word) + 300 if words else 1000 + 3 * block.kind.tokens * max(1, block.count)
@@ -145,5 +145,6 @@ def read_structured(reply: Content, state: BlockState, material: Material) -> Bl
         lambda text, field: (clean_prose(text, material) if field in reply.citing else without_citing(text)) or text
     )
     data.check()
+    data.bind(block.role, material.passages)
     check_language("\n\n".join(text for text in data.texts(data.citing) if count_words(text) > 3), state.run.language)
     return block.model_copy(update={"data": data, "markdown": ""})

@@ -1,14 +1,30 @@
-offer: role diagram, mindmap, comparison or chart
+offer: >-
+  its role is its kind. plot: how a quantity varies with time or with another, computed from a formula or a simulation
+  (a subject about curves needs these); sequence: who sends or does what to whom, in order; state: the modes of a system
+  and what switches them; diagram: a structure, a flow or causes; comparison: a table of things by aspects; chart: a few
+  measured values; mindmap: a taxonomy
 task: |
-  Design one figure that shows a relation which prose shows badly. You give its structure, and we draw it.
-  The kind wanted: $role
+  Design one figure. You give its structure, and we compute and draw it.
+  The kind wanted, unless another shows it better: $role
   Focus: $focus
-  Reply in JSON, with a one-sentence "caption" that says what to see in it, an "alt" that describes it to someone who
-  cannot see it, and one of these four bodies. Labels are plain text of a few words, with no LaTeX and no ids.
-  - "kind": "diagram", "links": [{"start": "", "end": "", "label": ""}]: 3 to 10 arrows between boxes, named by label
-  - "kind": "mindmap", "links": [{"start": "parent", "end": "child"}]: a tree of 5 to 14 branches from one root
-  - "kind": "comparison", "rows": [["", "A", "B"], ["aspect", "", ""]]: a table whose first row is its header
-  - "kind": "chart", "chart": {"style": "bar" or "line", "x_label": "", "y_label": "", "x": ["", ""],
-    "series": [{"name": "", "values": [1, 2]}]}: one value for each x. If the values are a passage's, cite it in the
-    caption; otherwise the chart will be labelled as illustrative.
+  The text calls it $name. Show what the text says that it shows, with the text's own names, notation and numbers.
+  Reply in JSON with "kind", the body of that kind, and a "caption" of one or two sentences that says what is shown and
+  what to notice, without the figure's number. Labels are a few words, with no ids.
+  - "plot": {"x": {"label": "", "unit": "", "min": 0, "max": 10, "log": false}, "y": {"label": "", "unit": "", "min": 0},
+    "curves": [{"label": "", "expression": "", "style": "line"}], "program": "", "events": [{"label": "", "at": 4}],
+    "levels": [{"label": "", "at": 2}]}: 1 to 4 curves. An expression is arithmetic on x and numbers, with + - * / ^ %
+    sqrt cbrt exp log log2 log10 sin cos tan abs min max floor ceil pi. For what evolves by rules, leave it out and give
+    a short Python "program" that calls print(curve's number from 1, x, y) for each point; for a sudden jump, print both
+    values at the same x. The style is line, dashed, steps (a value holds until the next) or points. Events mark values
+    of x, and levels values of y: name those that the text discusses. Use log for values over many powers of ten.
+    $sandbox
+  - "sequence", with "messages": [{"start": "party", "end": "party", "label": "", "lost": false}]: 4 to 16 in order of
+    time, among 2 to 4 parties. One from a party to itself is a note of what it does; a lost one never arrives.
+  - "state", with "initial": "state", "links": [{"start": "state", "end": "state", "label": "event: action"}]: 2 to 6 states
+  - "diagram", with "links": [{"start": "", "end": "", "label": ""}]: 3 to 10 arrows between boxes, named by label
+  - "mindmap", with "links": [{"start": "parent", "end": "child"}]: a tree of 5 to 14 branches from one root
+  - "comparison", with "rows": [["", "A", "B"], ["aspect", "", ""]]: a header and rows that no table of the text has
+  - "chart": {"style": "bar" or "line", "x_label": "", "y_label": "", "x": ["", ""], "series": [{"name": "",
+    "values": [1, 2]}]}: one value for each x. Cite their passage in the caption, or they are labelled as illustrative.
+  For example: {"kind": "diagram", "links": [...], "caption": ""}
   $rework

@@ -64,6 +64,7 @@ class Manuscript:
         self.references = References(document)
         self.cited: dict[int, Reference] = {}
         self.shown: set[str] = set()
+        self.hints: list[Part] = []
         self.answers: list[Part] = []
         self.parts: list[Part] = []
         number = 0
@@ -79,8 +80,8 @@ class Manuscript:
             self.parts += [Heading(1, self.label("glossary")), Prose(bullets(map(self.entry, terms)))]
         if omitted := omissions(document):
             self.parts += [Heading(1, self.label("left_out")), Prose(bullets(map(escape, omitted)))]
-        if self.answers:
-            self.parts += [Heading(1, self.label("answers")), *self.answers]
+        for name, parts in (("hints", self.hints), ("answers", self.answers)):
+            self.parts += [Heading(1, self.label(name)), *parts] if parts else []
 
     def label(self, key: str, **values: object) -> str:
         return label(self.language, key, **values)
@@ -139,6 +140,7 @@ class Manuscript:
             yield from pictures
             yield Prose(markdown, style="questions")
             self.answers += [Heading(2, titled, listed=False), Prose(key)]
+            self.hints += [Heading(2, titled, listed=False), Prose(numbered(data.hints()))] if data.hints() else []
         else:
             if title := block.title or (name if data and block.type != "code" else ""):
                 yield Heading(2, title, listed=title != name)

@@ -6,7 +6,9 @@ const OPERATIONS = new Map([
   ["*", (a, b) => a * b],
   ["/", (a, b) => a / b],
   ["^", Math.pow],
+  ["%", (a, b) => a - b * Math.floor(a / b)],
   ...["sin", "cos", "tan", "exp", "log", "sqrt", "tanh", "abs", "min", "max"].map((name) => [name, Math[name]]),
+  ...["asin", "acos", "atan", "log2", "log10", "cbrt", "floor", "ceil"].map((name) => [name, Math[name]]),
 ]);
 
 /** Walks a tree from expressions.py: a number, a variable, or [operation, ...operands]. */

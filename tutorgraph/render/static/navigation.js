@@ -69,7 +69,7 @@ whenReady(() => {
 });
 
 addEventListener("beforeprint", () => {
-  const closed = all("details:not([open])");
+  const closed = all("details:not([open], .withheld)");
   for (const details of closed) details.open = true;
   addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
 });
