@@ -62,6 +62,7 @@ def test_a_quizs_options_are_left_as_written(chapter, model, options):
         ("## References\n1. Made Up, 2020.", "its own list of references"),
         ("It is so[^1].\n\n[^1]: Made Up.", "footnotes"),
         ("More is at https://tides.invented.org/a today.", "no passage gives"),
+        ("Let me know if you want more.", "speak to the user"),
         ("The Moon pulls hard. " * 6, "6 times"),
         (r"$$v = g \text{[P1]}$$", "hold a passage's id"),
     ],

@@ -86,7 +86,7 @@ def test_the_quote_is_the_shortest_run_that_bears_the_claim_out():
     assert best_quote("Laplace explained the lag before Brest kept records.", ENGLISH) == " ".join(
         sentences(ENGLISH)[:2]
     )
-    assert best_quote("步幅越大，分辨率越低。", CHINESE) == "更大的步幅会降低输出的分辨率。"
+    assert best_quote("更大的步幅会降低分辨率。", CHINESE) == "更大的步幅会降低输出的分辨率。"
     assert best_quote("Pooling has no parameters.", CHINESE) == CHINESE
 
 

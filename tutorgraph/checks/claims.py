@@ -70,9 +70,9 @@ def decide(case: Case, opinion: Opinion | None) -> ClaimCheck:
 
 
 def decide_uncited(case: Case, opinion: Opinion | None) -> ClaimCheck:
-    if case.fault or (opinion and opinion.word in ("wrong", "no")):
+    if case.fault or (opinion and opinion.word == "wrong"):
         return ClaimCheck(verdict="wrong", reason=case.fault or (opinion and opinion.remark) or "it is in error")
-    if case.outside or (opinion and opinion.word == "background"):
+    if case.outside or (opinion and opinion.word != "yes"):
         return ClaimCheck(verdict="background", reason=case.outside or "it is not in the sources")
     return ClaimCheck(verdict="explanation" if opinion else "unchecked")
 

@@ -23,6 +23,11 @@ WORK = re.compile(r"^ *(?:[-*+] |\d+[.)] |\[\w+\]).*(?:\b(?:1[5-9]|20)\d\d\b|htt
 FOOTNOTE = re.compile(r"\[\^(?:\d+\]|[\w-]+\]:)")
 WEB_LINK = re.compile(rf"!?\[([^\]\n]*)\]\(({ADDRESS.pattern})[^)\s]*\)")
 HIGH_HEADING = re.compile(r"^#{1,2}(?= )", re.MULTILINE)
+TO_THE_USER = re.compile(
+    r"(?:Sure|Certainly|Of course|Okay)[,!]|Here is (?:the|your) (?:section|text)|(?:Please l|L)et me know if"
+    r"|(?:I h|H)ope th(?:is|at) helps|Would you like me to|As an AI|I(?:'m| am) sorry, but"
+    r"|好的[，！]|当然可以|希望.{0,20}对[你您]有所?帮助|如.{0,30}请(?:随时)?告诉我"
+)
 LOOP = 5  # times; a refrain seldom comes more often
 OWN_LANGUAGE = 0.15  # of the words; a text may quote a great deal in another
 
@@ -92,6 +97,10 @@ def suspicions(markdown: str, passages: Sequence[str]) -> list[Fault]:
     for claim in claims:
         if unknown := [fact.written for fact in addresses(claim.text) if not any(map(fact.stands_in, passages))]:
             message = f'"{claim.text}": no passage gives {unknown[0]}. Keep it only if you are sure that it exists.'
+            faults.append(Fault(message=message, where=claim.written, outcome="verdict"))
+    for claim in dict.fromkeys([*claims[:2], *claims[-2:]]):
+        if TO_THE_USER.match(claim.text):
+            message = f'"{claim.text}": it seems to speak to the user, not to the reader. If so, delete it.'
             faults.append(Fault(message=message, where=claim.written, outcome="verdict"))
     for text, times in Counter(claim.text for claim in claims).items():
         if times >= LOOP and count_words(text) > 2:

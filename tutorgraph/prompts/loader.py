@@ -14,6 +14,7 @@ Parts = dict[str, str]
 BUILT_IN = Path(__file__).parent
 # One letter, or a closing dollar sign, makes it a formula.
 VARIABLE = re.compile(r"\$\{([a-z_]+)\}|\$([a-z][a-z_]+)(?![a-z_$])")
+ALWAYS_GIVEN = {"language", "length", "paragraphs"}
 OPENINGS = {"closing_turn": "research_turn"}
 
 
@@ -70,8 +71,12 @@ def read_override(file: Path, original: Parts) -> Parts:
     for key, text in parts.items():
         if key not in original or not isinstance(text, str):
             raise InputError(f"{file}: at '{key}', expected text under one of these keys: {', '.join(original)}.")
-        known = variables("".join(original.values())) | {"language"} if "user" in original else variables(original[key])
+        known = variables("".join(original.values())) | ALWAYS_GIVEN if "user" in original else variables(original[key])
         if unknown := variables(text) - known:
             offered = ", ".join(f"${name}" for name in sorted(known)) or "(none)"
             raise InputError(f"{file}: '{key}' uses ${min(unknown)}, which has no value. Use one of: {offered}.")
+        if "sentences" in variables(original[key]) - variables(text):
+            raise InputError(f"{file}: '{key}' lacks $sentences, so no section could be checked. See the built-in one.")
+        if "text" in variables(original[key]) - variables(text):  # else a quiz or a check would see nothing
+            parts[key] = f"{text}\n$text"
     return parts
