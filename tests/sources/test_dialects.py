@@ -283,5 +283,5 @@ def test_a_deep_list_is_read_whole_and_a_deeper_one_is_refused():
 
 @pytest.mark.parametrize("row", ["| a | b |\n", "- a\n"])
 def test_an_enormous_table_or_list_is_refused_before_it_is_parsed(row):
-    with pytest.raises(Unreadable, match="more than 200,000 table cells and list items"):
-        shown(row * 210_000)
+    with pytest.raises(Unreadable, match="more than 150,000 table cells and list items"):
+        shown(row * 160_000)

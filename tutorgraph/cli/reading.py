@@ -37,20 +37,21 @@ def read(args: Namespace) -> Result:
         asdict(about[name]) | {"markdown": texts[name], "passages": [asdict(passage) for passage in found]}
         for name, found in passages.items()
     ]
-    shown = "\n\n".join(f"<!-- source: {name} -->\n\n{text}" for name, text in texts.items())
+    shown = "\n\n".join(f"[source: {name}]\n\n{text}" for name, text in texts.items())
     return {"sources": sources, "skipped": asdict(account)["skipped"], "warnings": warnings}, shown, 0
 
 
 def with_headings(passages: Sequence[Passage]) -> Iterator[str]:
-    """Yield each passage, after its page and its headings where they differ from those before."""
+    """Yield each passage, after its page and its headings where they change, and then its pictures' captions."""
     page = None
     headings: tuple[str, ...] = ()
     for passage in passages:
         if passage.page not in (page, None):
-            yield f"<!-- page {passage.page} -->"
+            yield f"[page {passage.page}]"
         for level, heading in enumerate(passage.headings, 1):
             is_return = level == len(passage.headings) < len(headings)  # to an outer section
             if passage.headings[:level] != headings[:level] or is_return:
                 yield f"{'#' * min(level, 6)} {heading}"
-        yield passage.text
+        yield f"[time {passage.time}]\n\n{passage.text}" if passage.time else passage.text
+        yield from (f"[picture: {image.caption}]" for image in passage.images if image.caption)
         page, headings = passage.page, passage.headings

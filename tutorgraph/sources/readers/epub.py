@@ -39,7 +39,7 @@ def read(upload: SourceFile) -> ParsedFile:
         if missing := sorted(set(spine).difference(archive.namelist())):
             upload.warnings.append(f"its pages {', '.join(missing)} are missing; download it again")
         # As an EPUB, Pandoc would refuse a book for one missing picture, and pass over pages that are not "linear".
-        text = "".join(as_shown(archive, page) for page in spine)
+        text = "".join(as_shown(archive, page, upload) for page in spine)
         tree = pandoc_tree(text.encode(), "html+tex_math_single_backslash")
         stated = dublin_core(package) | {"date": package.findtext(f".//{DUBLIN_CORE}date")}
         return PandocReader().draft(tree, lambda address: keep_picture(member(archive, address)), stated, titled=False)
@@ -49,13 +49,13 @@ def beside(name: str, address: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(address)))
 
 
-def as_shown(archive: ZipFile, name: str) -> str:
+def as_shown(archive: ZipFile, name: str, upload: SourceFile) -> str:
     page = parse_html(decode(member(archive, name)) or "")
     for link in page.xpath("//link[@rel='stylesheet']"):
         link.tag, link.text = "style", decode(member(archive, beside(name, link.get("href", ""))))
     for picture in page.iter("img"):
         picture.set("src", beside(name, picture.get("src", "")))
-    shown = article(page)
+    shown = article(page, upload)
     etree.strip_elements(shown, *UNSEEN, with_tail=False)
     etree.strip_tags(shown, "body")
     shown.tag = "div"

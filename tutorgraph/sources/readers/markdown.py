@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from html import escape
 from os.path import relpath
+from textwrap import dedent
 from typing import Any
 
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
@@ -46,6 +47,7 @@ DIALECT_SIGNS = {
 }
 VOID_TAGS = {"br", "hr", "img", "col", "wbr", "p", "li", "td", "tr", "th", "input", "source", "meta", "link"}
 CALLOUT = re.compile(r"\[!([\w-]+)\][+-]? *(.*)\n?")
+LETTERED_ITEM = re.compile(r"\(?(?:[a-zA-Z#]|[ivx]+)[.)] ")
 FORMULA_LABEL = re.compile(r"\((\S+)\)|\{#([\w:-]+).*\}")
 TABLE_CAPTION = re.compile(r"(?:Table)?: +")
 INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
@@ -158,11 +160,7 @@ def leaf_html(token: Token, before: list[Token], context: MarkdownContext) -> st
         case "fence" | "colon_fence":
             return fence_html(unescapeAll(token.info), token.content, context)
         case "code_block":
-            # Indented tags that go on from other tags are no listing.
-            is_markup = all(
-                re.match(rf"\s*{BLOCK_TAG}", text) for text in (token.content, "".join(last.content for last in before))
-            )
-            return context.inline(token.content) if is_markup else listing_html(token.content, "")
+            return indented_html(token.content, "".join(last.content for last in before), context)
         case "math_block" | "math_block_label":
             return equation_html(token.content, token.info if token.type == "math_block_label" else "")
         case "indented_container":
@@ -175,6 +173,14 @@ def leaf_html(token: Token, before: list[Token], context: MarkdownContext) -> st
         case "myst_line_comment" | "myst_block_break" | "footnote_reference_open" | "footnote_reference_close":
             return context.omit(token.content) + "<p></p>"
     return None
+
+
+def indented_html(text: str, above: str, context: MarkdownContext) -> str:
+    """Indented lines are a listing, unless they go on from tags or from a lettered item, or are a chunk."""
+    if all(re.match(rf"\s*{BLOCK_TAG}", lines) for lines in (text, above)):
+        return context.inline(text)
+    is_chunk = "pandoc" in context.dialects and re.match(r" *```+ ?\{", text)
+    return context.render(dedent(text)) if is_chunk or LETTERED_ITEM.match(above) else listing_html(text, "")
 
 
 def paragraph_html(token: Token, before: list[Token], context: MarkdownContext) -> str:

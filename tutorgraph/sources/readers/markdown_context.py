@@ -41,7 +41,8 @@ class MarkdownContext:
 
     def render(self, text: str) -> str:
         """Return the HTML of a document, or of a container's body."""
-        self.items += sum(1 for _ in islice(ITEM.finditer(text), MAX_MARKDOWN_ITEMS + 1)) if not self.depth else 0
+        if self.depth == 0 or self.including:
+            self.items += sum(1 for _ in islice(ITEM.finditer(text), MAX_MARKDOWN_ITEMS + 1))
         if self.items > MAX_MARKDOWN_ITEMS:
             raise Unreadable(
                 f"it has more than {MAX_MARKDOWN_ITEMS:,} table cells and list items; split it, or save a table as CSV"

@@ -149,7 +149,11 @@ RULES: dict[str, list[tuple[str, InlineRule]]] = {
         ),
         (r"(?<![\s~])~([^\s~]{1,40})~(?!~)", script("sub")),
     ],
-    "<": [(r"(?s)<((?:m:|mml:)?math|svg|code|pre|script)\b.{0,50000}?</\1>", lambda match, context: match[0])],
+    "<": [
+        (r"(?s)<((?:m:|mml:)?math|svg|code|pre|script)\b.{0,50000}?</\1>", lambda match, context: match[0]),
+        # Browsers forgive a stray quotation mark among a tag's attributes, and CommonMark does not.
+        (r"<(?:p|div|span|img|a|t[dhr]|table) [^<>=]{0,100}=[^<>]{0,2000}>", lambda match, context: match[0]),
+    ],
     "$": [(r"\$(?=[^$]{0,1000}?</[a-z]+>)", lambda match, context: "$")],  # a formula never holds the end of a tag
     "=": [(r"(?<![=\w])==(?=[^\s=])([^=\n]{1,500})(?<!\s)==(?![=\w])", inner)],
     "-": [(r"(?<=[\w)*])---?(?=[\w(*])", lambda match, context: "–—"[len(match[0]) - 2])],

@@ -11,6 +11,8 @@ from tutorgraph.sources.includes import linked_file
 from tutorgraph.sources.readers.inline import formula, revealed
 from tutorgraph.sources.readers.markdown_context import MarkdownContext, files_under
 from tutorgraph.sources.readers.markdown_includes import MARKDOWN_SUFFIXES
+from tutorgraph.sources.readers.tree import parse_html
+from tutorgraph.sources.readers.visibility import remove_hidden
 
 HEADING = re.compile(
     r"(?m)^(?:\((.+)\)=\s+)?(?:#+|title:) +(.+?)(?: *\{[^#\n]*#([\w:.-]+).*| *\{.*\})?$(?:\n:label:`(.+)`)?"
@@ -80,7 +82,8 @@ def name_elsewhere(label: str, context: MarkdownContext) -> str:
     found = headings_under(upload.top).get(label.rpartition("/")[2], [])
     for path, heading in found if len({heading.lower() for _, heading in found}) == 1 else ():
         if linked_file(path, replace(upload, linked={})):
-            return heading
+            remove_hidden(shown := parse_html(context.render(heading)), notes=False)
+            return str(shown.text_content())
     return ""
 
 
