@@ -51,7 +51,12 @@ def serve(listener: socket.socket, rate: float, seed: int) -> None:
         choice = {"message": {"content": spoiled}, "finish_reason": "length" if fault == "cut" else "stop"}
         usage = {"prompt_tokens": count_tokens(str(body["messages"])), "completion_tokens": count_tokens(spoiled)}
         await asyncio.sleep(0.02)
-        return web.json_response({"choices": [choice], "usage": usage})
+        if not body.get("stream"):
+            return web.json_response({"choices": [choice], "usage": usage})
+        pieces = [{"delta": {"content": spoiled[start : start + 6]}} for start in range(0, len(spoiled), 6)]
+        chunks = [{"choices": [piece]} for piece in (*pieces, {"finish_reason": choice["finish_reason"]})]
+        events = [*map(json.dumps, (*chunks, {"choices": [], "usage": usage})), "[DONE]"]
+        return web.Response(text="".join(f"data: {event}\n\n" for event in events), content_type="text/event-stream")
 
     app = web.Application()
     app.router.add_post("/v1/chat/completions", chat)

@@ -11,8 +11,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
+from itertools import filterfalse
 from pathlib import PurePosixPath
 from typing import TypeVar
+from urllib.parse import quote
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -21,9 +23,11 @@ from tutorgraph.errors import ServiceError
 from tutorgraph.sources.decoding import decode
 
 T = TypeVar("T")
+Check = Callable[[httpx.URL, float], None]
 
-HEADERS = {"User-Agent": "tutorgraph (research assistant)", "Accept-Encoding": "gzip"}
-MAX_REDIRECTS = 5
+AGENT = "tutorgraph"
+MAX_REDIRECTS = 10
+PROXY_RANGE = ipaddress.ip_network("198.18.0.0/15")  # some proxies answer every look-up from it
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
 SUFFIXES = {
     "application/xhtml+xml": ".html",
@@ -41,6 +45,12 @@ class Refused(ServiceError):
     """The address is not one that we read."""
 
 
+class StatusError(ServiceError):
+    def __init__(self, response: httpx.Response) -> None:
+        super().__init__(f"HTTP {response.status_code} {response.reason_phrase}")
+        self.status = response.status_code
+
+
 @dataclass(frozen=True)
 class Download:
     url: str  # after redirects
@@ -48,28 +58,46 @@ class Download:
     suffix: str
 
 
-def fetch(url: str, *, allow_private: bool = False, max_bytes: int = 50_000_000, timeout: float = 30) -> Download:
-    """The document at an http(s) address. `timeout` covers all of it: look-ups, redirects and the body."""
+def fetch(
+    url: str,
+    *,
+    allow_private: bool = False,
+    max_bytes: int = 50_000_000,
+    timeout: float = 30,
+    check: Check | None = None,
+) -> Download:
+    """The document at an http(s) address. `timeout` covers all of it: look-ups, redirects and the body.
+
+    `check` is given each address on the way, and the deadline. It may raise ServiceError.
+    """
     deadline = time.monotonic() + timeout
     try:
-        return within(timeout, lambda: follow(httpx.URL(url), allow_private, max_bytes, deadline))
+        return within(timeout, lambda: follow(httpx.URL(url), allow_private, max_bytes, deadline, check))
     except (ServiceError, *NETWORK_ERRORS) as error:
         kind = Refused if isinstance(error, Refused) else ServiceError
         raise kind(f"{url} could not be fetched: {explain(error)}") from None
 
 
-def follow(url: httpx.URL, allow_private: bool, max_bytes: int, deadline: float) -> Download:
+def follow(
+    url: httpx.URL, allow_private: bool, max_bytes: int, deadline: float, check: Check | None = None
+) -> Download:
+    cookies = httpx.Cookies()
     for _ in range(MAX_REDIRECTS + 1):
         if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
             raise Refused("only http and https addresses are read")
-        routes = [url] if allow_private or is_listed(url) else public_routes(url)
+        routes = [url] if allow_private or is_listed(url.host, url.netloc.decode()) else public_routes(url)
+        if check:
+            check(url, deadline)
+        named = httpx.Request("GET", url, cookies=cookies)  # cookies belong to the name, not to its IP number
         with new_client(deadline, proxy_for(url)) as client:
-            response = connect(client, url, routes)
+            response = connect(client, named, routes)
             if response.has_redirect_location:
+                response.request = named
+                cookies.extract_cookies(response)
                 url = url.join(response.headers["location"])
                 continue
             if not response.is_success:
-                raise ServiceError(f"HTTP {response.status_code} {response.reason_phrase}")
+                raise StatusError(response)
             data = read_body(response, max_bytes, deadline)
             suffix = suffix_of(url, response.headers.get("content-type", ""))
             charset = response.charset_encoding if suffix in TEXT_SUFFIXES and not data.isascii() else None
@@ -91,30 +119,35 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast and not ip.is_reserved
 
 
-def is_listed(url: httpx.URL) -> bool:
+def is_listed(*names: str) -> bool:
     listed = os.environ.get("TUTORGRAPH_PRIVATE_HOSTS", "").lower().replace(",", " ").split()
-    return url.host in listed or url.netloc.decode() in listed
+    return any(name in listed for name in names)
 
 
 def public_routes(url: httpx.URL) -> list[httpx.URL]:
     """The address with each of its host's IP numbers, so that a second look-up cannot give another answer."""
     found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
     addresses = [str(place[0]) for *_, place in found]
-    if not all(map(is_public, addresses)):
-        raise Refused(f"{url.host} is a private address (list it in TUTORGRAPH_PRIVATE_HOSTS to allow it)")
+    for address in filterfalse(is_public, addresses):
+        if ipaddress.ip_address(address) not in PROXY_RANGE:
+            raise Refused(f"{url.host} is a private address (list it in TUTORGRAPH_PRIVATE_HOSTS to allow it)")
+        if not is_listed(str(PROXY_RANGE)):
+            raise Refused(
+                f"{url.host} is in {PROXY_RANGE} (if that is your proxy's, list it in TUTORGRAPH_PRIVATE_HOSTS)"
+            )
     # A proxy makes the connection itself, and needs the name to do so.
     return [url] if proxy_for(url) else [url.copy_with(host=address) for address in addresses]
 
 
-def connect(client: httpx.Client, url: httpx.URL, routes: list[httpx.URL]) -> httpx.Response:
-    named = {"sni_hostname": url.raw_host.decode()}
-    request = client.build_request("GET", routes[0], headers={"Host": url.netloc.decode()}, extensions=named)
+def connect(client: httpx.Client, named: httpx.Request, routes: list[httpx.URL]) -> httpx.Response:
+    tls = {"sni_hostname": named.url.raw_host.decode()}
+    request = client.build_request("GET", routes[0], headers=named.headers, extensions=tls)
     try:
         return client.send(request, stream=True)
     except httpx.ConnectError:
         if len(routes) == 1:
             raise
-        return connect(client, url, routes[1:])
+        return connect(client, named, routes[1:])
 
 
 def proxy_for(url: httpx.URL) -> str | None:
@@ -124,8 +157,11 @@ def proxy_for(url: httpx.URL) -> str | None:
 
 def new_client(deadline: float, proxy: str | None) -> httpx.Client:
     timeout = max(deadline - time.monotonic(), 0.01)
+    # Some sites, such as Wikimedia's, turn away a program that gives no way to reach its operator.
+    contact = quote(os.environ.get("TUTORGRAPH_CONTACT", "").strip(), safe="@:/+") or "research assistant"
+    headers = {"User-Agent": f"{AGENT} ({contact})", "Accept-Encoding": "gzip"}
     try:
-        return httpx.Client(headers=HEADERS, timeout=timeout, verify=trusted_roots(), proxy=proxy, trust_env=False)
+        return httpx.Client(headers=headers, timeout=timeout, verify=trusted_roots(), proxy=proxy, trust_env=False)
     except (ImportError, ValueError):
         raise ServiceError("the proxy cannot be used: give an http:// one, or install httpx[socks]") from None
 

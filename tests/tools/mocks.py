@@ -42,8 +42,9 @@ def turn_services_off(monkeypatch):
 @pytest.fixture
 def services(isolated_home, monkeypatch):
     """DuckDuckGo, arXiv and OpenAlex, as on a fresh install; `use` sets up the others."""
-    from tutorgraph.tools.downloads import recent_download
+    from tutorgraph.tools.downloads import recent_download, recent_robots
 
+    recent_robots.cache_clear()
     recent_download.cache_clear()
     mock = Services(monkeypatch)
     with serve(mock.answer) as host:
@@ -133,7 +134,10 @@ class Services:
         return f'<!DOCTYPE html><html><body><div id="links" class="results">{results or nothing}</div></body></html>'
 
     def searxng(self, asked):
-        results = [{"url": url, "title": title, "content": text} for url, title, text in self.hits(asked["q"])]
+        results = [
+            {"url": url, "title": title, "content": text, "engines": ["bing"], "category": "general"}
+            for url, title, text in self.hits(asked["q"])
+        ]
         return {"query": asked["q"], "results": results, "answers": [], "unresponsive_engines": []}
 
     def brave(self, asked):

@@ -6,6 +6,7 @@ import ssl
 import subprocess
 import time
 
+import httpx
 import pytest
 
 from tests.tools.loopback import Reply, serve
@@ -113,3 +114,32 @@ def test_the_charset_in_the_header_outranks_the_pages_own():
 def test_limits_and_faults_are_named(reply, cause):
     with serve(lambda request: reply) as host, pytest.raises(ServiceError, match=cause):
         fetch(f"http://{host}/", allow_private=True, max_bytes=10_000, timeout=0.3 if "long" in cause else 20)
+
+
+def test_a_cookie_set_on_a_redirect_goes_back_to_its_own_host_only(lookups):
+    def answer(request):
+        if request.path == "/start" and not request.headers["Cookie"]:
+            return Reply(status=302, headers={"Set-Cookie": "seen=1; Path=/", "Location": "/start"})
+        if request.path == "/start":
+            return Reply(status=302, headers={"Location": f"http://other.test:{port}/end"})
+        return Reply(f"cookie: {request.headers['Cookie']}")
+
+    with serve(answer) as host:
+        port = host.partition(":")[2]
+        assert fetch(f"http://pages.test:{port}/start").data == b"cookie: None"
+
+
+def test_the_operators_contact_is_sent(monkeypatch):
+    monkeypatch.setenv("TUTORGRAPH_CONTACT", "tides@example.org")
+    with serve(lambda request: Reply(request.headers["User-Agent"])) as host:
+        assert fetch(f"http://{host}/", allow_private=True).data == b"tutorgraph (tides@example.org)"
+
+
+def test_a_proxys_range_of_addresses_can_be_allowed(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: [(("198.18.0.7", 0),)])
+    url = httpx.URL("https://pages.test/")
+    with pytest.raises(Refused, match="your proxy's"):
+        fetching.public_routes(url)
+    monkeypatch.setenv("TUTORGRAPH_PRIVATE_HOSTS", "198.18.0.0/15")
+    assert [route.host for route in fetching.public_routes(url)] == ["198.18.0.7"]

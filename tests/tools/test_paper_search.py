@@ -143,3 +143,15 @@ def test_arxiv_requests_are_three_seconds_apart_and_retry_after_is_kept(services
     with pytest.raises(ServiceError):
         arxiv.SERVICE.call(lambda: arxiv.SERVICE.check_status(429, {"retry-after": "20"}, ""))
     assert waits == [0, 3, 6, 9, 20, 23]
+
+
+def test_arxivs_406_is_throttling(services):
+    services.fail("arxiv", 406, times=1)
+    assert paper_search("tides").problems == []
+    assert len(services.sent_to("arxiv")) == 2
+
+
+def test_a_spent_keyless_allowance_names_the_key(services):
+    services.fail("openalex", 429, headers={"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "40000"})
+    for _ in range(2):
+        assert "OPENALEX_API_KEY" in paper_search("tides").problems[0]

@@ -136,6 +136,8 @@ def test_an_error_is_never_evidence(code, cause):
     ],
 )
 def test_syntax_is_checked(language, code, recwarn):
+    if language not in ("python", "json", "yaml", "toml"):
+        pytest.importorskip("tree_sitter")
     assert check_syntax(language, code) is None
     assert "SyntaxError" in check_syntax(language, code[:-1])
     assert not recwarn
@@ -152,3 +154,8 @@ def test_unparsable_code_fails_without_an_exception(code):
 
 def test_a_traceback_does_not_say_where_python_is_installed(cpython):
     assert 'File "/lib/python3' in run_python("import json\njson.loads('')").reason
+
+
+def test_without_the_syntax_extra_a_listing_is_said_to_be_unchecked(monkeypatch):
+    monkeypatch.setattr("tutorgraph.tools.syntax.find_spec", lambda _: None)
+    assert (can_check_syntax("rust"), check_syntax("rust", "((("), can_check_syntax("json")) == (False, None, True)

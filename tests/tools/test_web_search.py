@@ -50,7 +50,7 @@ def test_throttling_is_retried_and_then_named(services, engine):
     services.fail(engine, *THROTTLED[engine])
     with pytest.raises(ServiceError, match=f"{NAMES[engine]} failed: .*try again later"):
         web_search("tides")
-    assert len(services.searches) == 6
+    assert len(services.searches) == 6 + (engine == "searxng")  # which is asked again why it found nothing
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_a_service_that_never_answers_is_given_up_on(services, engine, monkeypat
 
 def test_searxng_tells_failed_engines_and_disabled_json_from_no_hits(services):
     services.use("searxng")
-    services.fail("searxng", 200, {"results": [], "unresponsive_engines": [["bing", "timeout"]]}, times=1)
+    services.fail("searxng", 200, {"results": [], "unresponsive_engines": [["bing", "timeout"]]}, times=2)
     services.fail("searxng", 403, "<title>403 Forbidden</title>")
     with pytest.raises(ServiceError, match=r"bing \(timeout\)"):
         web_search("!bing tides")
@@ -164,3 +164,27 @@ def test_searxng_without_its_extra_names_the_extra(services, monkeypatch):
     monkeypatch.setattr("tutorgraph.tools.web_search.find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"\[searxng\]"):
         web_search("tides")
+
+
+def test_braves_unlimited_month_is_not_taken_for_a_spent_one(services):
+    services.use("brave")
+    limits = {"X-RateLimit-Limit": "50, 0", "X-RateLimit-Remaining": "0, 0", "X-RateLimit-Reset": "0, 1419704"}
+    services.fail("brave", 429, headers=limits, times=1)
+    assert web_search("tides").passages
+
+
+@pytest.mark.parametrize(
+    ("status", "rules", "read"),
+    [
+        (200, "User-agent: *\nDisallow: /pages/\nAllow: /pages/3*", {"3"}),
+        (200, "User-agent: *\nDisallow: /\n\nUser-agent: TutorGraph\nDisallow: /pages/0", {"1", "2", "3", "4"}),
+        (403, "", {"0", "1", "2", "3", "4"}),
+        (503, "", set()),
+    ],
+)
+def test_pages_are_read_as_robots_txt_allows_and_the_rest_keep_their_snippet(status, rules, read, services):
+    services.fail("robots.txt", status, rules)
+    found = web_search("tides")
+    assert {request.path.split("/")[2] for request in services.sent_to("pages")} == read
+    assert found.passages
+    assert sum("robots.txt" in problem for problem in found.problems) == 5 - len(read)

@@ -12,6 +12,7 @@ from tutorgraph.sources.reading import Unreadable, read_bytes, read_markdown
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.terms import terms
 from tutorgraph.tools.findings import Findings
+from tutorgraph.tools.robots import Robots
 
 MAX_DOCUMENTS = 5
 MAX_BYTES = 25_000_000
@@ -33,9 +34,14 @@ def download(url: str, *, only: str | None = None) -> PageText:
     return recent_download(url, only, int(time.monotonic() // FRESH_SECONDS))
 
 
+@lru_cache(maxsize=1)
+def recent_robots(period: int) -> Robots:
+    return Robots()
+
+
 @lru_cache(maxsize=32)  # the topics of one report keep finding the same documents
 def recent_download(url: str, only: str | None, period: int) -> PageText:
-    page = fetch(url, max_bytes=MAX_BYTES, timeout=SECONDS)
+    page = fetch(url, max_bytes=MAX_BYTES, timeout=SECONDS, check=recent_robots(period).check)
     suffix = ".pdf" if page.data.startswith(b"%PDF-") else page.suffix or ".html"
     if only not in (None, suffix):
         raise ServiceError(f"{url} is not a {only} file")

@@ -8,7 +8,7 @@ from tutorgraph.text.terms import terms
 from tutorgraph.tools.services.hits import Paper
 from tutorgraph.tools.services.service import Service, TryLater
 
-SERVICE = Service("arXiv", "TUTORGRAPH_ARXIV_URL", "https://export.arxiv.org", interval=3)
+SERVICE = Service("arXiv", "TUTORGRAPH_ARXIV_URL", "https://export.arxiv.org", interval=3, throttled=(406, 429))
 MAX_WORDS = 8
 WITHDRAWN = re.compile(r"(?i)^withdrawn\b|\b(?:paper|article|submission|manuscript) (?:has been|is|was) withdrawn")
 

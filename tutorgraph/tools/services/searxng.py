@@ -1,5 +1,6 @@
 """A SearXNG server, through langchain-community. This is the only file that imports that package."""
 
+import json
 import re
 import warnings
 from functools import cache
@@ -27,8 +28,12 @@ def search(query: str, count: int) -> list[WebHit]:
     # A word that starts with one of these would choose an engine, a language or a redirect.
     words = re.sub(r"(?<!\S)[!:<]+", "", query)
     try:
-        # The public results() drops the list of failed engines, which is what tells an outage from no hits.
-        reply = wrapper._searx_api_query({**wrapper.params, "q": words})
+        return [
+            WebHit(url=hit["link"], title=hit["title"], summary=hit["snippet"]) for hit in wrapper.results(words, count)
+        ]
+    except KeyError:
+        # The wrapper found no hits. It drops the list of failed engines, which tells an outage from no hits.
+        reply = json.loads(SERVICE.request("/search", params={**wrapper.params, "q": words}))
     except ValueError as error:
         if len(error.args) != 2:
             raise

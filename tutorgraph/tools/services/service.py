@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, TypeVar
 from xml.etree.ElementTree import ParseError
 
@@ -41,6 +42,7 @@ class Service:
     default_address: str
     interval: float  # seconds between requests
     key_variable: str = ""
+    throttled: tuple[int, ...] = (429,)  # the statuses with which it says so
 
     @property
     def address(self) -> str:
@@ -53,6 +55,11 @@ class Service:
     @property
     def off(self) -> bool:
         return self.address == "off"
+
+    @property
+    def more(self) -> str:
+        """How to get a higher rate limit."""
+        return f"; a key in {self.key_variable} allows more" if self.key_variable and not self.key else ""
 
     def check_settings(self) -> None:
         if self.off:
@@ -69,7 +76,7 @@ class Service:
         for number in range(1, ATTEMPTS + 1):
             wait = self.book_turn(0, self.interval * pace)
             if wait > LONGEST_WAIT:
-                raise self.failure(f"its rate limit allows no request for another {wait:.0f} seconds")
+                raise self.failure(f"its rate limit allows no request for another {wait:.0f} seconds{self.more}")
             time.sleep(wait)
             try:
                 return within(TIMEOUT, attempt)
@@ -109,8 +116,10 @@ class Service:
             return
         said = re.search(r'"(?:error|detail|message)":\s*"([^"]+)"|<summary>([^<]+)', self.without_key(body))
         message = f"HTTP {status}" + (f" ({(said[1] or said[2])[:200]})" if said else "")
-        if status in (429, 500, 502, 503, 504):
-            raise TryLater(f"too many requests, {message}" if status == 429 else message, seconds_to_wait(headers))
+        if status in self.throttled:
+            raise TryLater(f"too many requests, {message}{self.more}", seconds_to_wait(headers))
+        if status in (500, 502, 503, 504):
+            raise TryLater(message, seconds_to_wait(headers))
         if status in (401, 403, 422) and self.key_variable:
             message += f"; check {self.key_variable}"
         raise ServiceError(message)
@@ -126,8 +135,12 @@ def seconds_to_wait(headers: Mapping[str, str]) -> float:
     if (told := headers.get("retry-after", "")).isdecimal():
         return float(told)
     # Brave lists a window for the second and one for the month; OpenAlex has one, for the day. Only spent ones count.
-    left, resets = (re.findall(r"\d+(?:\.\d+)?", headers.get(f"x-ratelimit-{x}", "")) for x in ("remaining", "reset"))
-    return max((float(reset) for count, reset in zip(left, resets, strict=False) if not float(count)), default=0)
+    limits, left, resets = (
+        [float(number) for number in re.findall(r"\d+(?:\.\d+)?", headers.get(f"x-ratelimit-{name}", ""))]
+        for name in ("limit", "remaining", "reset")
+    )
+    windows = zip(limits or repeat(1), left, resets, strict=False)
+    return max((reset for limit, count, reset in windows if limit and not count), default=0)  # a limit of 0 is none
 
 
 def pace_factor() -> float:
