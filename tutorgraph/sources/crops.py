@@ -47,6 +47,7 @@ def draw(image: Image) -> bytes:
     scale = min(PIXELS_PER_POINT, LONGEST_SIDE / max(right - left, top - bottom))
     with closing(pypdfium2.PdfDocument(asset_path(image.pdf))) as document:
         page = document[image.page - 1]
+        page.set_rotation(image.rotation)
         width, height = page.get_size()
         margins = (left, bottom, width - right, height - top)
         picture = page.render(scale=scale, crop=margins, draw_annots=False).to_pil()

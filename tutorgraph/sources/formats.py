@@ -17,7 +17,7 @@ READERS = {
     "markdown:read": (".md", ".markdown", ".mdx", ".qmd", ".rmd"),
     "plain:read_text": (".txt", ".text"),
     "plain:read_csv": (".csv", ".tsv"),
-    "pdf:read": (".pdf",),
+    "pdf.reader:read": (".pdf",),
     "web:read": (".html", ".htm", ".xhtml"),
     "epub:read": (".epub",),
     "word:read": (".docx",),

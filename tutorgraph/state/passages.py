@@ -14,6 +14,7 @@ class Image:
     pdf: str = ""  # for a crop: the copy of its PDF in the assets folder
     page: int = 0  # from 1
     box: tuple[float, ...] = ()  # left, bottom, right and top, in points on the page as it is shown
+    rotation: int = 0  # of the page, in degrees, when its text is upright
     transcription: str = ""  # a model's reading of it, as Markdown
     offset: int | None = None  # how much of its passage's text stands before it
 

@@ -7,7 +7,7 @@ from statistics import median
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tutorgraph.sources.readers.pdf_lines import Line
+    from tutorgraph.sources.readers.pdf.lines import Line
 
 LONGEST_SIDE = 2000  # pixels
 
@@ -22,7 +22,8 @@ def engine() -> Any:
 
 
 def page_lines(page: Any) -> list["Line"]:
-    from tutorgraph.sources.readers.pdf_lines import Line
+    from tutorgraph.sources.readers.pdf.boxes import Rect
+    from tutorgraph.sources.readers.pdf.lines import Line
 
     scale = LONGEST_SIDE / max(page.get_size())
     found = engine()(page.render(scale=scale).to_numpy())
@@ -35,15 +36,15 @@ def page_lines(page: Any) -> list["Line"]:
     for text, box, height in zip(found.txts, boxes, heights, strict=True):
         # A box's height depends on the letters in it, so only a large difference is a change of size.
         size = 0.8 * (height if height > 1.4 * usual else usual)
-        left, right, y = float(box[:, 0].min()), float(box[:, 0].max()), -float(box[:, 1].mean())
+        left, right, y = float(box[:, 0].min()), float(box[:, 0].max()), page.get_height() - float(box[:, 1].mean())
         if text.strip():
-            lines.append(Line(text.strip(), left, right, y, round(size, 1)))
+            lines.append(Line(text.strip(), Rect(left, y - height / 2, right, y + height / 2), y, round(size, 1)))
     return by_column(lines)
 
 
 def by_column(lines: list["Line"]) -> list["Line"]:
     """OCR gives rows from the top, across both columns."""
-    from tutorgraph.sources.readers.pdf_layout import left_then_right
+    from tutorgraph.sources.readers.pdf.layout import left_then_right
 
     middle = (min(line.left for line in lines) + max(line.right for line in lines)) / 2 if lines else 0
     on_the_right = [line for line in lines if line.left > middle - 5 and len(line.text) > 15]

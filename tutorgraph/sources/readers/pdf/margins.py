@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from tutorgraph.sources.readers.pdf_lines import Line
+from tutorgraph.sources.readers.pdf.lines import Line
 
 PAGE_NUMBER = re.compile(r"(?i)[-–—\s]*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–—\s]*")
 COUNTING = re.compile(r"^\d+|\d+$|(?i:page )\d+|第 ?\d+ ?页|\d+ ?/ ?\d+")

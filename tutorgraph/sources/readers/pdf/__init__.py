@@ -1,0 +1,1 @@
+"""PDF, through PDFium. `reader` shows the steps in order."""

@@ -1,0 +1,164 @@
+"""What a PDF says that it is: its title, authors, year and DOI. A blank is better than a guess."""
+
+import re
+from itertools import takewhile
+from typing import Any
+
+from tutorgraph.sources.parts import ParsedFile
+from tutorgraph.sources.readers.inline import tidy
+from tutorgraph.sources.readers.metadata import DOI, described
+from tutorgraph.sources.readers.pdf.glyphs import UNKNOWN
+from tutorgraph.sources.readers.pdf.headings import letters_of
+from tutorgraph.sources.readers.pdf.layout import TextBox
+from tutorgraph.sources.readers.pdf.lines import Line
+from tutorgraph.sources.readers.pdf.scripts import DOWN, UP
+from tutorgraph.sources.readers.pdf.text import Spelling
+from tutorgraph.sources.sections import section_kind
+
+ABSTRACT = re.compile(r"(?i)(?:abstract|summary|zusammenfassung|résumé|resumen)\b|摘\s*要")
+AFFILIATION = re.compile(
+    r"(?i)universi|institut|depart|dept|school|college|cent(?:er|re)|\blab|faculty|research|academy|corporat"
+    r"|\b(?:inc|ltd|gmbh|usa|uk|uc)\b|@"
+)
+SIGNED = re.compile(f"{AFFILIATION.pattern}|^(?:by|abstract)\\b")
+NOT_A_NAME = re.compile(
+    r"(?i)lecture|chapter|notes|report|journal|abstract|draft|edition|\b(?:for|of|the|in|on)\b|\w{3}(?:tions?|ics|ology|ences?)\b"
+)
+NAME = re.compile(r"(?:(?:[^\W\d_a-zß-ÿ][^\W\d_]*(?:['’.-]+[^\W\d_]+)*\.?|v[ao]n|de[lnr]?|d[aiu]|l[ae])(?: |$)){2,5}")
+BETWEEN_NAMES = re.compile(rf"(?:[{UP}{DOWN}].|[,;&·•\d∗*†‡§¶])+|\(.*?\)|<.*?>|\b(?i:and|by|und|et)\b| [–—-] .*")
+YEAR = r"(?<![\d./])(?<!\d-)((?:19|20)\d\d)(?![\d/]|\.\d|-\d{3})"
+MONTH = r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Spring|Summer|Fall|Autumn|Winter)[a-z]*\.?"
+# Best first. A copyright may date from the year before the issue.
+DATED = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?:Proceedings|Conference|Symposium|Workshop|Journal|Transactions|Published|\bVol(?:ume|\.)).*?{YEAR}",
+        rf"\d\s*\({YEAR}\)|\({YEAR}\),? \d",
+        rf"{MONTH}(?: \d\d?(?:\W{{1,3}}\d\d?|\W?\w\W?\w)?)?,? {YEAR}",
+        rf"(?:©|Copyright|\bc⃝|\(c\)).*?{YEAR}",
+        rf"^{YEAR}$",
+    )
+]
+OTHER_DATE = re.compile(
+    r"(?i)receiv|revis|submi|accepted|download|access|retriev|support|grant|version of|based on|\bet al"
+)
+ARXIV_STAMP = re.compile(r"arXiv:((?:[a-z-]+/)?(\d\d)\d\d\.?\d{3,5})v\d+\s+(?:\[[\w.-]+\]\s+)?\d\d? \w{3} \d{4}")
+
+
+def xmp_fields(reader: Any) -> dict[str, object]:
+    """The file's own record, and not that of a picture in it."""
+    if not (record := reader.xmp_metadata):
+        return {}
+    text = record.stream.get_data().decode(errors="replace")
+    date = re.search(r"prism:(?:coverDate|coverDisplayDate|publicationDate)(?:>|=.)[^<\"]*?(\d{4})", text)
+    doi = re.search(r"(?:prism:doi|pdfx:doi|dc:identifier)(?:>|=.)([^<\"]*)", text)
+    creators = record.dc_creator or []
+    found = {"title": next(iter((record.dc_title or {}).values()), ""), "year": date and date[1], "doi": doi and doi[1]}
+    found["author"] = creators[0] if len(creators) == 1 else creators
+    return {name: value for name, value in found.items() if value}
+
+
+def most_prominent(blocks: list[TextBox]) -> TextBox | None:
+    """On the first page."""
+    opening = [block for block in blocks[:60] if block.page == blocks[0].page and block.role in ("heading", "text")]
+    worded = [one for one in opening if one.lines[0].words and len(one.text) < 250 and not ABSTRACT.match(one.text)]
+    return max(worded, key=lambda block: (round(block.size), block.lines[0].bold, block.box.top), default=None)
+
+
+def is_title(block: TextBox, blocks: list[TextBox], body: float) -> bool:
+    """The most prominent words are the title, unless they are just the first of the sections' headings."""
+    opening = [one.text for one in blocks[:60] if one.page == block.page]
+    is_front = any(map(ABSTRACT.match, opening)) or (len("".join(opening)) < 400 and len(blocks) > 2 * len(opening))
+    rivals = any(one.size >= block.size and one.role == "heading" and one is not block for one in blocks)
+    stands_out = (block.role == "heading" or block.size > 1.14 * body) and not section_kind(block.text)
+    return stands_out and (is_front or not rivals)
+
+
+def without_front_matter(blocks: list[TextBox], title: TextBox) -> list[TextBox]:
+    """Without the title, nor the names and addresses between it and an abstract."""
+    opening = [block for block in blocks[:60] if block.page == title.page]
+    top = next((block.box.top for block in opening if ABSTRACT.match(block.text)), title.box.top)
+    front = [one for one in opening if one.box.bottom > top and one.role != "figure" and not is_paragraph(one)]
+    return [block for block in blocks if block is not title and block not in front]
+
+
+def is_paragraph(block: TextBox) -> bool:
+    return len(re.findall(r"\b[a-z]{2,}", block.text)) > 30
+
+
+def identified(opening: list[Line], blocks: list[TextBox], stated: dict[str, Any], spelling: Spelling) -> ParsedFile:
+    """`opening` is the whole first page, and `stated` has the file's records and that page's text layer."""
+    title = most_prominent(blocks)
+    below = sorted((one for one in opening if title and one.y < title.lines[-1].y), key=lambda one: -round(one.y / 4))
+    byline = list(takewhile(lambda line: not ABSTRACT.match(line.text) and not is_sentence(line), below[:30]))
+    printed_doi = " ".join([stated["subject"], *(line.text for line in opening if DOI.search(line.text))])
+    draft = described([], {"doi": printed_doi} | stated)
+    starts = (place for place, block in enumerate(blocks) if section_kind(block.text) == "bibliography")
+    cited = " ".join(block.text for block in blocks[max(starts, default=len(blocks)) :])
+    if stamp := ARXIV_STAMP.search(stated["layer"]):
+        draft.doi = draft.doi or f"10.48550/arXiv.{stamp[1]}"
+        draft.year = draft.year or int(stamp[2]) + (1900 if stamp[2] > "90" else 2000)
+    dated = [stated["subject"], *imprint(opening, byline)]
+    draft.year = draft.year or printed_year(dated) or year_made(stated["creationdate"], cited)
+    if not (draft.authors and "doi" in stated):  # a publisher's record is sure; others may name whoever saved the file
+        printed = letters_of(" ".join(line.text for line in byline))
+        recorded = [name for name in draft.authors if " " in name and letters_of(name.split()[-1]) in printed]
+        is_signed = any(SIGNED.search(line.text) for line in below[: len(byline) + 1])
+        signed = signed_names(byline, spelling) if is_signed or recorded or stamp or cited else ()
+        draft.authors = signed or tuple(recorded if len(recorded) == len(draft.authors) else ())
+    return draft
+
+
+def imprint(opening: list[Line], byline: list[Line]) -> list[str]:
+    """The lines of a first page that are about the document: above the text, in small print, or at an edge."""
+    size = max(opening, key=lambda line: len(line.text)).size
+    ordered = sorted(opening, key=lambda line: line.y)
+    edges = [line for line in ordered[:3] + ordered[-3:] if not is_sentence(line)]
+    above = [line for line in opening if byline and line.y > byline[-1].y - 1]
+    is_cover = sum(map(is_sentence, opening)) < 3 and any(AFFILIATION.search(line.text) for line in byline)
+    return [line.text for line in opening if is_cover or line in above or line in edges or line.size < 0.95 * size]
+
+
+def is_sentence(line: Line) -> bool:
+    return len(re.findall(r"(?<!\S)(?!and |of |for |van |de )[a-z]{2,} ", line.text)) > 4
+
+
+def signed_names(byline: list[Line], spelling: Spelling) -> tuple[str, ...]:
+    """The first line of names, and the others in its type."""
+    found: list[str] = []
+    first: Line | None = None
+    for cell in (cell for line in byline for cell in line.cells or [line]):
+        pieces = [piece for piece in map(tidy, BETWEEN_NAMES.split(cell.text.replace("ı", "i"))) if len(piece) > 1]
+        names = list(takewhile(lambda piece: is_name(piece, spelling), pieces))
+        if not first and pieces and UNKNOWN in pieces[0]:  # it may be the first author
+            break
+        if first and (cell.size, cell.bold) != (first.size, first.bold):
+            continue
+        if first and not names and AFFILIATION.search(cell.text):  # an address in the same type reads like names
+            break
+        first = first or (cell if names else None)
+        found += [name.title() if name.isupper() else name for name in names]
+    return tuple(dict.fromkeys(found))
+
+
+def is_name(text: str, spelling: Spelling) -> bool:
+    """A subtitle has a name's capitals too, but its words are also used in the text, without them."""
+    words = re.findall(r"\b[^\W\d_a-z]\w{2,}", text)
+    ordinary = sum(spelling.written[word.lower()] > 0 for word in words) - ("." in text)
+    shaped = NAME.fullmatch(text) and not AFFILIATION.search(text) and not NOT_A_NAME.search(text)
+    return bool(shaped) and 0 < len(words) < 4 and 2 * ordinary <= len(words)
+
+
+def printed_year(lines: list[str]) -> int | None:
+    lines = [re.sub(f"[{UP}{DOWN}]", "", line) for line in lines if not OTHER_DATE.search(line)]
+    found = (match for pattern in DATED for line in lines if (match := pattern.search(line)))
+    return next((int(match[match.lastindex or 0]) for match in found), None)
+
+
+def year_made(created: str, text: str) -> int | None:
+    """For a paper with no date: the year in which the file was made, if the newest works that it cites are that new."""
+    date = re.match(r"(?:D:)?(\d{4})(\d\d)", created)
+    if not date or int(date[2]) > 10:  # what is finished late in the year mostly appears in the next
+        return None
+    cited = [year for year in map(int, re.findall(YEAR, text)) if year <= int(date[1]) + 1]
+    return int(date[1]) if 0 <= int(date[1]) - max(cited, default=0) <= 1 else None
