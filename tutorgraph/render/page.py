@@ -1,6 +1,7 @@
 """One page's prose, and what is gathered while it is rendered: its citations, headings and text to search."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,14 +13,16 @@ from tutorgraph.render.layout import FLAG
 from tutorgraph.render.plain import plain_text, text_of
 from tutorgraph.render.prose import ProseRenderer, Tokens
 from tutorgraph.render.references import Reference, References
+from tutorgraph.render.source_pictures import SourcePicture, SourcePictures
 from tutorgraph.state.document import Citation
-from tutorgraph.state.passages import Image, Source
+from tutorgraph.state.passages import Source
 from tutorgraph.text.identifiers import slug
 from tutorgraph.text.markup import one_line
 
 MARK = Markup('<sup class="mark"><a class="cite {}" href="#ref_{}" data-citation="{}" aria-label="{}">{}</a></sup>')
 FLAGGED = Markup('<sup class="flag {}" role="img" tabindex="0" title="{}" aria-label="{}">{}</sup>')
-PICTURE = Markup('<figure class="picture"><img src="{}" alt="{}" loading="lazy">{}</figure>')
+IMAGE = Markup('<img src="{}" alt="{}"{} loading="lazy">')
+PICTURE = Markup('<figure class="picture of-{}">{}<figcaption>{} <small>{}</small></figcaption>{}</figure>')
 
 
 @dataclass
@@ -33,15 +36,14 @@ class Subheading:
 
 
 class Page(ProseRenderer):
-    def __init__(self, references: References, pictures: dict[str, list[tuple[str, Image]]]) -> None:
-        """`pictures` holds the address of each image, under the id of the citation that it follows."""
+    def __init__(self, references: References, pictures: SourcePictures, address: Callable[[str], str | None]) -> None:
+        """`address` publishes an asset."""
         super().__init__(references.document.language)
-        self.references, self.pictures = references, pictures
+        self.references, self.pictures, self.address = references, pictures, address
         self.quiet = ProseRenderer(self.language)
         self.cited: dict[int, Reference] = {}
         self.parts = [Subheading("", "", 1)]
         self.anchors: Counter[str] = Counter()
-        self.waiting: list[tuple[str, Image]] = []
 
     def anchor(self, name: str) -> str:
         """Never holds an underscore, which the templates' own ids all do."""
@@ -66,27 +68,31 @@ class Page(ProseRenderer):
 
     def heading_open(self, tokens: Tokens, index: int, *_: Any) -> str:
         title = tokens[index + 1].content
-        return f'{self.show_pictures()}<{tokens[index].tag} id="{self.begin(title, title, 3)}">'
+        return f'<{tokens[index].tag} id="{self.begin(title, title, 3)}">'
 
     def paragraph_open(self, tokens: Tokens, index: int, *rest: Any) -> str:
         if only_marks(tokens[index + 1]):  # they belong to the formula, table or code above
             tokens[index].attrSet("class", "marks")
-        elif not tokens[index].level:
-            return self.show_pictures() + self.renderToken(tokens, index, *rest)
         return self.renderToken(tokens, index, *rest)
 
     def html(self, markdown: str) -> Markup:
-        return super().html(markdown) + Markup(self.show_pictures())
+        return self.illustrated(markdown, super().html)
 
-    def show_pictures(self) -> str:
-        """Called before the next paragraph or heading, so as not to part a lead-in from its formula or list."""
-        shown, self.waiting = self.waiting, []
-        return "".join(
-            PICTURE.format(address, plain_text(image.alt), self.caption(image.alt)) for address, image in shown
-        )
+    def passage(self, markdown: str) -> Markup:
+        return self.illustrated(markdown, self.quiet.html)
 
-    def caption(self, text: str) -> Markup:
-        return Markup("<figcaption>{}</figcaption>").format(self.quiet.line(text)) if text else Markup()
+    def illustrated(self, markdown: str, render: Callable[[str], Markup]) -> Markup:
+        pieces = self.pictures.split(markdown)
+        return Markup().join(render(one) if isinstance(one, str) else self.picture(one) for one in pieces)
+
+    def picture(self, picture: SourcePicture) -> Markup:
+        image, shown = picture.image, Markup()
+        if picture.file:
+            # A crop's type is shown at about the size of the page's own.
+            width = Markup(' width="{:.0f}"').format(1.7 * (image.box[2] - image.box[0])) if image.box else ""
+            shown = IMAGE.format(self.address(image.asset), plain_text(image.description), width)
+        words = (self.line(picture.caption), self.line(picture.credit), self.quiet.html(picture.transcription))
+        return PICTURE.format(image.kind, shown, *words)
 
     def citation(self, tokens: Tokens, index: int, *_: Any) -> str:
         mark = tokens[index].content
@@ -98,7 +104,6 @@ class Page(ProseRenderer):
         described = self.references.describe(citation)
         reference = self.cited.setdefault(described.number, described)
         reference.citations.append(citation)
-        self.waiting += self.pictures.pop(citation.id, [])
         number, verdict = reference.number, shown_verdict(citation)
         name = f"{label(self.language, 'citation', number=number)}, {label(self.language, verdict)}"
         return str(MARK.format(verdict, number, citation.id, name, number))

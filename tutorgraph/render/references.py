@@ -15,6 +15,10 @@ def numbering(document: Document) -> dict[str, int]:
     return {passage: number for number, passage in enumerate(passages, 1)}
 
 
+def page_name(source: str, page: int | None, language: str) -> str:
+    return label(language, "slide" if source.lower().endswith(".pptx") else "page", page=page) if page else ""
+
+
 @dataclass
 class Reference:
     number: int
@@ -37,8 +41,7 @@ class References:
         quote_alone = Passage(citation.passage, citation.source, citation.quote)
         passage = self.document.passages.get(citation.passage, quote_alone)
         source = self.sources.get(citation.source, Source(citation.source))
-        unit = "slide" if citation.source.lower().endswith(".pptx") else "page"
-        place = [label(language, unit, page=citation.page)] if citation.page else []
+        place = [page_name(citation.source, citation.page, language)] if citation.page else []
         place += [citation.time] if citation.time else []
         place += [heading for heading in passage.headings[-1:] if heading != source.title]
         cautions = filter(None, [KIND_LABELS.get(passage.kind), "retracted" if source.retracted else None])

@@ -22,10 +22,9 @@ from tutorgraph.render.page import Page
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.prose import WEB_ADDRESS
 from tutorgraph.render.references import References
+from tutorgraph.render.source_pictures import SourcePictures
 from tutorgraph.state.document import Book, Chapter, Report
-from tutorgraph.state.passages import Image
 from tutorgraph.text.identifiers import digest, slug
-from tutorgraph.text.markdown import CITATION_MARK
 
 HERE = Path(__file__).parent
 SCRIPTS = ("core", "progress", "highlight", "citations", "search", "study", "figures", "navigation")
@@ -61,14 +60,14 @@ class Site:
         self.glossary = glossary(document, on_a_page) if isinstance(document, Book) else []
         self.entries = book_entries(document, bool(self.glossary)) if isinstance(document, Book) else report
         self.assets: set[str] = set()
-        self.pictures = self.place_pictures()
+        self.pictures = SourcePictures(self.references)
 
     def files(self, changed: Collection[str] | None, present: Collection[str]) -> dict[str, bytes]:
         """Everything, or only what the `changed` chapters alter and what is not `present` yet. Pages come last."""
         texts = {"reader/book.js": f"const BOOK = {json.dumps(self.summary(), ensure_ascii=False)};\n"}
         for position, entry in reversed(list(enumerate(self.entries))):
             if changed is None or not position or entry.id in (*changed, "glossary") or entry.href not in present:
-                page = Page(self.references, self.pictures)
+                page = Page(self.references, self.pictures, self.asset)
                 html = self.render(page, position)
                 found = json.dumps([position, page.search_entries()], ensure_ascii=False)
                 texts |= {f"reader/search/{entry.name}.js": f"addToSearch({found});\n", entry.href: html}
@@ -109,19 +108,6 @@ class Site:
             return None
         self.assets.add(name)
         return f"{FIGURES}/{name}"
-
-    def place_pictures(self) -> dict[str, list[tuple[str, Image]]]:
-        """Each picture goes with the first citation of its passage in the prose."""
-        pictures: dict[str, list[tuple[str, Image]]] = {}
-        marks = (
-            mark for one in self.document.blocks() if one.kind.is_prose for mark in CITATION_MARK.findall(one.markdown)
-        )
-        for citation in filter(None, map(self.references.citations.get, marks)):
-            passage = self.document.passages.get(citation.passage)
-            for image in passage.images if passage else ():
-                if image.asset not in self.assets and (address := self.asset(image.asset)):
-                    pictures.setdefault(citation.id, []).append((address, image))
-        return pictures
 
     def concept_map(self) -> str:
         assert isinstance(self.document, Book)

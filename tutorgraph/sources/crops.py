@@ -14,7 +14,7 @@ from tutorgraph.sources.limits import restart_watchdog
 from tutorgraph.sources.readers.pictures import store_asset
 from tutorgraph.state.passages import Image
 
-PIXELS_PER_POINT = 3
+PIXELS_PER_POINT = 2.5
 LONGEST_SIDE = 1600  # pixels
 failed: set[Path] = set()  # a book is published after each chapter, and must not wait for the same failure each time
 
@@ -51,7 +51,7 @@ def draw(image: Image) -> bytes:
         width, height = page.get_size()
         margins = (left, bottom, width - right, height - top)
         picture = page.render(scale=scale, crop=margins, draw_annots=False).to_pil()
-        picture.save(drawn := io.BytesIO(), "PNG", dpi=(72 * scale, 72 * scale), compress_level=3)
+        picture.save(drawn := io.BytesIO(), "PNG", dpi=(60 * scale, 60 * scale), compress_level=3)
     return drawn.getvalue()
 
 

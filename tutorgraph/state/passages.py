@@ -22,6 +22,11 @@ class Image:
         object.__setattr__(self, "box", tuple(self.box))  # JSON gives a list, which cannot be hashed
 
     @property
+    def description(self) -> str:
+        """For a reader who cannot see it."""
+        return self.alt or self.caption or self.kind
+
+    @property
     def markdown(self) -> str:
         """The paragraph that stands for it in a passage or a block."""
         return f"![{self.kind}]({self.asset})"

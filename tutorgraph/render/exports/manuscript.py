@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from tutorgraph.blocks.figure import Figure
 from tutorgraph.blocks.registry import block_markdown
-from tutorgraph.home import assets_folder
 from tutorgraph.render.exports.gfm import escape
 from tutorgraph.render.exports.pictures import Picture, drawings
 from tutorgraph.render.glossary import Term, glossary
@@ -16,9 +14,9 @@ from tutorgraph.render.notices import audit, gap_name, notices, omissions
 from tutorgraph.render.overview import OVERVIEW
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.references import Reference, References
+from tutorgraph.render.source_pictures import SourcePicture, SourcePictures
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Book, Chapter, Report
-from tutorgraph.text.markdown import CITATION_MARK, parser
 from tutorgraph.text.markup import bullets, numbered, strong
 
 CALLOUT_ROLES = ("key_idea", "insight", "connection", "common_pitfall")
@@ -60,11 +58,11 @@ class Manuscript:
         question = document.question if isinstance(document, Report) and document.question != document.title else ""
         self.description = document.description or question
         self.is_paraphrase = document.model is not None  # otherwise the text is its own quote
-        self.warnings: list[str] = []
         self.references = References(document)
         self.cited: dict[int, Reference] = {}
-        self.shown: set[str] = set()
         self.hints: list[Part] = []
+        self.pictures = SourcePictures(self.references)
+        self.warnings = self.pictures.lost
         self.answers: list[Part] = []
         self.parts: list[Part] = []
         number = 0
@@ -126,8 +124,10 @@ class Manuscript:
         titled = name + self.label("colon") + block.title if block.title not in ("", plain_name) else name
         if block.type == "callout":
             kind = self.label(f"role_{block.role}") if block.role in CALLOUT_ROLES else name
-            yield Box("warning" if block.role == "common_pitfall" else "callout", block.title or kind, markdown)
-            yield from self.source_images(markdown)
+            pieces = list(self.pictures.split(markdown))
+            text = "\n\n".join(piece for piece in pieces if isinstance(piece, str))
+            yield Box("warning" if block.role == "common_pitfall" else "callout", block.title or kind, text)
+            yield from (part for piece in pieces if not isinstance(piece, str) for part in shown(piece))
         elif isinstance(data, Figure):
             if titled != name:
                 yield Heading(2, block.title, listed=False)
@@ -149,30 +149,13 @@ class Manuscript:
                 yield from self.illustrated(markdown, 3 if title else top)
 
     def illustrated(self, markdown: str, top: int) -> Iterator[Part]:
-        """The text, with a passage's images after the paragraph that first cites it."""
-        if not any(self.images(markdown)):
-            yield Prose(markdown, top)
-            return
-        lines, start = markdown.split("\n"), 0
-        # A formula, list or table stays with the words that lead up to it.
-        opening = [token for token in parser().parse(markdown) if token.type in ("paragraph_open", "heading_open")]
-        ends = [token.map[0] for token in opening if token.level == 0 and token.map and token.map[0]]
-        for end in [*ends, len(lines)]:
-            piece, start = "\n".join(lines[start:end]), end
-            yield Prose(piece, top)
-            yield from self.source_images(piece)
+        for piece in self.pictures.split(markdown):
+            yield from [Prose(piece, top)] if isinstance(piece, str) else shown(piece)
 
-    def images(self, markdown: str) -> Iterator[tuple[str, str]]:
-        for mark in CITATION_MARK.findall(markdown):
-            citation = self.references.citations.get(mark)
-            if citation and (passage := self.document.passages.get(citation.passage)):
-                yield from ((image.asset, image.alt) for image in passage.images if image.asset not in self.shown)
 
-    def source_images(self, markdown: str) -> Iterator[Part]:
-        for asset, alt in self.images(markdown):
-            self.shown.add(asset)
-            path = assets_folder() / Path(asset).name
-            if path.is_file():
-                yield Picture(path.name, path.read_bytes(), alt)
-            else:
-                self.warnings.append(f"The image {alt or asset} is no longer stored, and was left out.")
+def shown(picture: SourcePicture) -> Iterator[Part]:
+    if picture.file:
+        yield Picture(picture.file.name, picture.file.read_bytes(), plain_text(picture.image.description), "captioned")
+    yield Prose(" — ".join(filter(None, [picture.caption, picture.credit])), style="figure-caption")
+    if picture.transcription:
+        yield Prose(picture.transcription)

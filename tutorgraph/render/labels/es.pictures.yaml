@@ -1,0 +1,3 @@
+picture_credit: 'Fuente: {source}'
+picture_left_out: 'No se reproduce aquí; véase {source}'
+transcription: 'Transcrito por un modelo, que pudo leerlo mal:'
