@@ -6,7 +6,7 @@ import pytest
 from tests.sources.samples import SCAN, line, lines, pdf, read, text_of
 from tutorgraph.sources.parts import Unreadable
 from tutorgraph.sources.readers import ocr
-from tutorgraph.sources.readers import pdf as pdf_reader
+from tutorgraph.sources.readers.pdf import reader as pdf_reader
 
 BODY = "The tide rises twice a day on most coasts of the world, and its\nrange depends on the shape of the basin."
 
@@ -49,10 +49,10 @@ def test_only_the_body_is_evidence_and_hyphenation_is_mended(paper):
     assert not any(debris in text for debris in ("Journal", "University", "Airy", "Published"))
 
 
-def test_a_paragraph_that_crosses_a_page_is_cited_by_each_page(paper):
+def test_a_sentence_that_crosses_a_page_is_whole_on_the_page_that_has_more_of_it(paper):
     found = {passage.page: passage for passage in paper.passages}
-    assert found[1].text.endswith("leads it by")
-    assert found[2].text.startswith("about an hour")
+    assert found[1].text.endswith("leads it by about an hour at the mouth of the estuary.")
+    assert found[2].text.startswith("Neap tides")
     assert found[2].headings == ("Why Tides Lag", "Introduction")
 
 

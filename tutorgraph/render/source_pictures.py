@@ -28,17 +28,14 @@ class SourcePicture:
 class SourcePictures:
     def __init__(self, references: References) -> None:
         self.references, self.document = references, references.document
-        self.known = {
-            one.asset: (one, passage) for passage in self.document.passages.values() for one in passage.images
-        }
+        passages = self.document.passages
+        self.known = {image.asset: (image, passage) for passage in passages.values() for image in passage.images}
         self.following: dict[str, list[str]] = {}  # a citation's id -> the figures that nothing else places
         self.lost: list[str] = []
         texts = [block.markdown for block in self.document.blocks() if block.kind.is_prose] if self.known else []
         taken = {match[1] for text in texts for match in PLACED.finditer(text)}
         for mark in (mark for text in texts for mark in CITATION_MARK.findall(text)):
-            passage = (
-                self.document.passages.get(citation.passage) if (citation := references.citations.get(mark)) else None
-            )
+            passage = passages.get(citation.passage) if (citation := references.citations.get(mark)) else None
             # A formula means little away from its sentence, and is seen there when the citation is opened.
             for image in passage.images if passage else ():
                 if image.asset not in taken and image.kind != "formula":
@@ -57,9 +54,7 @@ class SourcePictures:
         for kind, part in [*top_blocks(markdown), ("end", "")]:
             pictures: list[SourcePicture | None] = []
             # A formula, list or table stays with the words that lead up to it, and a caption with its figure.
-            if kind in ("paragraph_open", "heading_open", "end") and (
-                kind == "end" or CITATION_MARK.sub("", part).strip()
-            ):
+            if kind == "end" or (kind in ("paragraph_open", "heading_open") and CITATION_MARK.sub("", part).strip()):
                 pictures, due = [self.picture(asset) for asset in due], []
             due += [asset for mark in CITATION_MARK.findall(part) for asset in self.following.pop(mark, [])]
             if placed := PLACED.fullmatch(part):
@@ -95,6 +90,5 @@ class SourcePictures:
 
 def is_caption(paragraph: str, image: Image) -> bool:
     """Marks and escapes may have been added to it."""
-    return bool(image.caption) and re.findall(r"\w", CITATION_MARK.sub("", paragraph)) == re.findall(
-        r"\w", image.caption
-    )
+    letters = re.findall(r"\w", image.caption)
+    return bool(letters) and re.findall(r"\w", CITATION_MARK.sub("", paragraph)) == letters

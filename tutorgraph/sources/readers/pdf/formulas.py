@@ -1,6 +1,7 @@
 """Displayed formulas. One that fits a line of text is kept as text; any other is shown as it is drawn."""
 
 import re
+from itertools import pairwise
 
 from tutorgraph.sources.readers.pdf.boxes import around
 from tutorgraph.sources.readers.pdf.glyphs import UNKNOWN
@@ -44,5 +45,5 @@ def formula_runs(lines: list[Line]) -> list[list[Line]]:
 
 def is_untrusted(run: list[Line]) -> bool:
     """Whether its text has a gap, or leaves out how the parts stand over each other."""
-    crowded = any(abs(one.y - other.y) < 0.95 * one.size for one, other in zip(run, run[1:], strict=False))
+    crowded = any(abs(one.y - other.y) < 0.95 * one.size for one, other in pairwise(run))
     return crowded or any(line.stacked or UNKNOWN in line.text for line in run)

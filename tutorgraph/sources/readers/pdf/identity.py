@@ -143,7 +143,7 @@ def signed_names(byline: list[Line], spelling: Spelling) -> tuple[str, ...]:
 
 def is_name(text: str, spelling: Spelling) -> bool:
     """A subtitle has a name's capitals too, but its words are also used in the text, without them."""
-    words = re.findall(r"\b[^\W\d_a-z]\w{2,}", text)
+    words = re.findall(r"\b[^\W\d_a-z]\w+", text)
     ordinary = sum(spelling.written[word.lower()] > 0 for word in words) - ("." in text)
     shaped = NAME.fullmatch(text) and not AFFILIATION.search(text) and not NOT_A_NAME.search(text)
     return bool(shaped) and 0 < len(words) < 4 and 2 * ordinary <= len(words)

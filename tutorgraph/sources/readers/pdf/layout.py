@@ -106,7 +106,7 @@ def page_blocks(lines: list[Line], page: int, body: float) -> list[TextBox]:
             blocks.append(TextBox([line], page))
     for block in blocks:
         block.role = role(block, lines, body) if block.role == "text" else block.role
-    return [block for block in blocks if not is_imprint(block, body)]
+    return blocks
 
 
 def in_same_box(last: Line, line: Line) -> bool:
@@ -189,7 +189,7 @@ def is_heading(block: TextBox, body: float) -> bool:
 
 def is_imprint(block: TextBox, body: float) -> bool:
     return (
-        block.role != "heading"
+        block.role in ("text", "footnote")
         and block.size < 0.95 * body
         and len(block.text) < 700
         and bool(IMPRINT.search(block.text))

@@ -3,10 +3,9 @@
 import hashlib
 import io
 import logging
+import re
 from collections import Counter
-from contextlib import closing
-from dataclasses import replace
-from itertools import groupby
+from contextlib import closing, suppress
 from statistics import median
 from typing import Any
 
@@ -15,6 +14,7 @@ import pypdfium2.raw as raw  # type: ignore[import-untyped]
 from pypdf import PdfReader
 
 from tutorgraph.sources.limits import MAX_PAGES, restart_watchdog
+from tutorgraph.sources.misreading import places
 from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
 from tutorgraph.sources.readers import ocr
 from tutorgraph.sources.readers.inline import finished, literal
@@ -30,19 +30,24 @@ from tutorgraph.sources.readers.pdf.identity import (
     without_front_matter,
     xmp_fields,
 )
-from tutorgraph.sources.readers.pdf.layout import body_size
+from tutorgraph.sources.readers.pdf.layout import body_size, is_imprint
 from tutorgraph.sources.readers.pdf.lines import Line, page_lines
 from tutorgraph.sources.readers.pdf.margins import without_running_heads
 from tutorgraph.sources.readers.pdf.objects import Graphic, PageObjects
 from tutorgraph.sources.readers.pdf.overlays import without_overlays
 from tutorgraph.sources.readers.pdf.regions import PdfPage, blocks_of
-from tutorgraph.sources.readers.pdf.scripts import with_bars
+from tutorgraph.sources.readers.pdf.scripts import with_bars, written
 from tutorgraph.sources.readers.pdf.text import Spelling, block_parts, flowed
 from tutorgraph.sources.readers.pictures import store_asset
 from tutorgraph.state.passages import Image
 from tutorgraph.text.identifiers import digest
 
-OCR_REMEDY = 'install the OCR extra (pip install ".[ocr]" in the tutorgraph folder)'
+TROUBLES = {
+    "scanned": 'no text layer{} (scanned); install the OCR extra (pip install ".[ocr]" in the tutorgraph folder)',
+    "illegible": "no text layer{}, and OCR found no words there",
+    "damaged": "nothing{} could be loaded; download or export the file again",
+}
+CONTENTS_LINE = re.compile(r"(?:\. ?){6,}\d+")
 MARGIN = 2  # points around a crop
 
 
@@ -52,21 +57,17 @@ def read(upload: SourceFile) -> ParsedFile:
         ligatures: dict[object, str] = {}
         pages = [read_page(document, index, ligatures) for index in range(len(document))]
         stated = {name.lower(): value for name, value in document.get_metadata_dict().items()} | stated
-        stated["layer"] = document[0].get_textpage().get_text_range() if not pages[0].trouble else ""
+        stated["layer"] = "" if pages[0].trouble else document[0].get_textpage().get_text_range()
         if not any(line.level for page in pages for line in page.lines):
             mark_outline(document, pages)
-    note = troubles([page.trouble for page in pages])
     if not any(page.lines for page in pages):
-        raise Unreadable(note or "it has no text layer, and its pages are blank")
+        raise Unreadable(troubles(pages) or "it has no text layer, and its pages are blank")
     restart_watchdog(100_000 * len(pages))
     opening = next(page.lines for page in pages if page.lines)
     body = body_size([page.lines for page in pages])
-    plain = zip(
-        without_running_heads([p.lines for p in pages], body),
-        without_decoration([p.graphics for p in pages]),
-        strict=True,
-    )
-    pages = [replace(page, lines=lines, graphics=drawn) for page, (lines, drawn) in zip(pages, plain, strict=True)]
+    drawn = without_decoration([page.graphics for page in pages])
+    for page, lines in zip(pages, without_running_heads([page.lines for page in pages], body), strict=True):
+        page.lines, page.graphics = lines, drawn[page.number - 1]
     blocks = without_overlays(pages, [blocks_of(page, body) for page in pages])
     spelling = Spelling(blocks)
     draft = identified(opening, blocks, stated, spelling)
@@ -74,28 +75,27 @@ def read(upload: SourceFile) -> ParsedFile:
         draft.title = draft.title if draft.title and UNKNOWN in title.text else spelling.heading(title)
         draft.parts = [Part(finished(literal(draft.title)), level=1, page=title.page)]
         blocks = without_front_matter(blocks, title)
-    draft.pages = [""] * len(pages)
-    for number, own in groupby(blocks, lambda block: block.page):
-        draft.pages[number - 1] = "\n".join(block.text for block in own)
+    blocks = [block for block in blocks if not is_imprint(block, body) and not CONTENTS_LINE.search(block.text)]
+    draft.pages, draft.note = [""] * len(pages), troubles(pages)
+    for block in blocks:
+        draft.pages[block.page - 1] += "".join(f"{written(line.text, in_code=True)}\n" for line in block.lines)
     copy = f"{hashlib.sha256(upload.data).hexdigest()[:24]}.pdf"
-
-    def crop(kind: str, number: int, box: Rect) -> Image:
-        page = pages[number - 1]
-        sides = tuple(round(side, 1) for side in box.grown(MARGIN, MARGIN).within(page.box))
-        # A formula's name stands in its passage, which an edit elsewhere in the file should not change.
-        content = " ".join(line.text for line in page.lines) + str(page.graphics) if kind == "formula" else copy
-        name = f"{digest(f'{content} {number * (content == copy)} {sides}')}.png"
-        return Image(name, kind=kind, pdf=copy, page=number, box=sides, rotation=page.rotation)
-
-    draft.parts += block_parts(flowed(blocks), spelling, crop)
-    draft.note = note
+    draft.parts += block_parts(flowed(blocks), spelling, lambda kind, page, box: crop(kind, pages[page - 1], box, copy))
     if any(part.image for part in draft.parts):
         store_asset(copy, upload.data)  # the file may have moved by the time that a crop is needed
     return draft
 
 
+def crop(kind: str, page: PdfPage, box: Rect, copy: str) -> Image:
+    sides = tuple(round(side, 1) for side in box.grown(MARGIN, MARGIN).within(page.box))
+    # The name of a formula stands in its passage, whose id must survive an edit on another page.
+    content = [*(line.text for line in page.lines), page.graphics] if kind == "formula" else [copy, page.number]
+    name = f"{digest(str([content, sides]))}.png"
+    return Image(name, kind=kind, pdf=copy, page=page.number, box=sides, rotation=page.rotation)
+
+
 def prepared(data: bytes) -> tuple[bytes, dict[str, Any]]:
-    """The file with its fonts' tables corrected, and what its XMP record states."""
+    """Return the file with its fonts' tables corrected, and what its XMP record states."""
     with closing(opened(data)) as document:
         if len(document) > MAX_PAGES:
             raise Unreadable(f"it has {len(document):,} pages and the limit is {MAX_PAGES:,}; split it")
@@ -103,13 +103,13 @@ def prepared(data: bytes) -> tuple[bytes, dict[str, Any]]:
             document.save(unlocked := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
             data = unlocked.getvalue()
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    try:
+    stated = {}
+    # pypdf raises errors of every kind at flaws that PDFium passes over. A glyph that stays unnamed is cropped.
+    with suppress(Exception):
         reader = PdfReader(io.BytesIO(data))
-        return with_corrected_fonts(data, reader), xmp_fields(reader)
-    except (
-        Exception
-    ):  # pypdf raises errors of every kind on flaws that PDFium passes over, and the file is still readable
-        return data, {}
+        data = with_corrected_fonts(data, reader)
+        stated = xmp_fields(reader)
+    return data, stated
 
 
 def opened(data: bytes) -> pypdfium2.PdfDocument:
@@ -187,17 +187,6 @@ def is_picture(objects: PageObjects, has_text: bool) -> bool:
     return pictured > 0.85 * objects.box.area if has_text else bool(pictured or outlined)
 
 
-def troubles(by_page: list[str]) -> str:
-    messages = {
-        "scanned": f"no text layer on {{}} (scanned); {OCR_REMEDY}",
-        "illegible": "no text layer on {}, and OCR found no words there",
-        "damaged": "{} could not be loaded; download or export the file again",
-    }
-    pages = {kind: [page for page, trouble in enumerate(by_page, 1) if trouble == kind] for kind in messages}
-    return "; ".join(message.format(page_ranges(pages[kind])) for kind, message in messages.items() if pages[kind])
-
-
-def page_ranges(pages: list[int]) -> str:
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda entry: entry[1] - entry[0])]
-    listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
-    return f"page{'s' * (len(pages) > 1)} {listed}"
+def troubles(pages: list[PdfPage]) -> str:
+    found = {kind: [page.number for page in pages if page.trouble == kind] for kind in TROUBLES}
+    return "; ".join(TROUBLES[kind].format(places([*numbers], "page")) for kind, numbers in found.items() if numbers)

@@ -24,6 +24,8 @@ class PdfPage:
 
 def blocks_of(page: PdfPage, body: float) -> list[TextBox]:
     lines = page.lines
+    if page.trouble == "scanned":
+        return [*page_blocks(lines, page.number, body), TextBox([Line("", page.box, 0, body)], page.number, "page")]
     finder = FigureFinder(page_blocks(lines, page.number, body), page.graphics, page.box, body)
     captioned = finder.captioned()
     for caption, box in captioned.items():

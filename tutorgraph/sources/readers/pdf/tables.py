@@ -69,7 +69,7 @@ def by_baseline(lines: list[Line]) -> list[Row]:
 def columns_of(rows: list[Row]) -> list[Rect]:
     """From the fullest rows, since empty and merged cells leave no trace. None, if they disagree."""
     most = max(map(len, rows))
-    columns = [around(cell.box for cell in cells) for cells in zip(*(row for row in rows if len(row) == most))]
+    columns = [around(row[place].box for row in rows if len(row) == most) for place in range(most)]
     return [] if any(one.shares_column(other) for one, other in pairwise(columns)) else columns
 
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 
 from tutorgraph.sources.parts import Part
 from tutorgraph.sources.readers.inline import fenced, finished, literal, pipe_table, revealed, tidy
@@ -140,7 +139,7 @@ def block_parts(blocks: list[TextBox], spelling: Spelling, crop: Cropper) -> lis
             margin = min(line.left for line in block.lines)
             lines = [" " * round((line.left - margin) / (0.6 * line.size or 1)) + line.text for line in block.lines]
             parts.append(Part(fenced(written("\n".join(lines), in_code=True)), page=page, whole=True))
-        elif (text := paragraph(block, spelling)) and not re.search(r"(?:\. ?){6,}\d+|(?:… ?){3}", text):  # contents
+        elif text := paragraph(block, spelling):
             if parts and parts[-1].page == page and not parts[-1].level and is_item(text) and is_item(parts[-1].text):
                 parts[-1].text += "\n" + text
             else:
@@ -148,9 +147,6 @@ def block_parts(blocks: list[TextBox], spelling: Spelling, crop: Cropper) -> lis
         if doubtful and parts and UNREAD in parts[-1].text and not parts[-1].level:
             image = crop("formula", page, around(doubtful) if block.role != "code" else block.box)
             parts.append(Part(image.markdown, page=page, whole=True, image=image))
-    # A passage needs some text, so a picture that has a page to itself goes with the text before it.
-    for before, part in pairwise(parts):
-        part.page = before.page if not part.text and not before.level else part.page
     return parts
 
 
