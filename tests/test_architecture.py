@@ -30,7 +30,7 @@ def imports(module):
 
 def test_imports_run_one_way():
     upward = [(module, name) for module in MODULES for name in imports(module) if layer(name) > layer(module)]
-    assert [pair for pair in upward if pair[0] != "updates.placement"] == []
+    assert upward == []
 
 
 def test_every_file_in_nodes_holds_a_node():

@@ -27,7 +27,7 @@ def test_a_book_is_proposed_planned_and_written_with_no_call_repeated(book, mode
     assert [chapter["content_type"] for chapter in stored["chapters"]] == ["overview", "theory", "theory"]
     assert stored["chapters"][0]["title"] == "How to read this book"
     assert all(c["quote"] in stored["passages"][c["passage"]]["text"] for c in stored["citations"])
-    assert json.loads((tmp_path / "book/exploration.json").read_text(encoding="utf-8"))["passages"]
+    assert not (tmp_path / "book/exploration.json").exists()
     assert all("Examination" not in call.text for call in model.calls)
     assert model.repeated_calls == []
     assert {"exploration_ready", "spine_round", "chapter_ready", "block_ready"} <= {e["event"] for e in book.events}

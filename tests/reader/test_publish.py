@@ -11,7 +11,8 @@ from bs4 import BeautifulSoup
 from tests.reader.samples import block, english_book, report
 from tutorgraph.errors import InputError
 from tutorgraph.home import assets_folder
-from tutorgraph.render.publish import check_folder, publish, publish_file
+from tutorgraph.render.folder import read_manifest, write_files
+from tutorgraph.render.publish import check_folder, publish
 from tutorgraph.state.document import load_document
 from tutorgraph.state.passages import Image
 
@@ -94,15 +95,15 @@ def test_each_hand_edit_is_kept_under_a_name_of_its_own(out):
     assert (out / "book.md").read_bytes().startswith(b"# Oscillations")
 
 
-def test_stale_pages_go_but_edited_ones_and_working_files_stay(out):
+def test_stale_files_go_but_edited_ones_stay(out):
     book = english_book()
-    publish_file(out, book.id, "exploration.json", b"{}")
+    write_files(out, read_manifest(out, book.id), {"exploration.json": b"{}"})  # as the first release did
     publish(book, out)
     (out / "chapter-1.html").write_text("mine")
     del book.chapters[1:]
     assert len(publish(book, out)) == 1
     assert {path.name for path in out.glob("*.html")} == {"index.html", "chapter-1.edited.html"}
-    assert (out / "exploration.json").exists()
+    assert not (out / "exploration.json").exists()
 
 
 def test_nothing_outside_the_folder_is_touched(out, tmp_path):

@@ -38,6 +38,7 @@ class Thread:
     warnings: list[str] = field(default_factory=list)
     out_dir: str | None = None
     counts: dict[str, int] = field(default_factory=dict)  # a report's block_count and citation_count
+    version: int = 0  # which of its versions the finished document is
     run_id: str = field(default_factory=lambda: uuid.uuid4().hex)  # names all that is stored; the id names no file
     created: str = field(default_factory=now)
     updated: str = field(default_factory=now)

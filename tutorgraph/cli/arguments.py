@@ -82,14 +82,14 @@ def add_commands(commands: Any) -> None:
     add_research(command("research", "starting", "answer a question with a cited report", on_thread=False))
     add_resume(command("resume", "resuming", "answer a confirmation, go on after a stop, or retry the gaps"))
     command("runs", "listing", "list the threads", on_thread=False)
-    command("show", "listing", "show a thread's chapters, blocks, gaps, warnings and usage")
+    command("show", "listing", "show a thread's chapters, blocks, gaps, versions, warnings and usage")
     command("delete", "listing", "forget a thread, leaving its output folder")
     add_read(command("read", "reading", "print the Markdown that files give as evidence", on_thread=False))
     kb.add_arguments(commands.add_parser("kb", help="keep and search knowledge bases"))
     add_export(command("export", "exporting", "write a book or report in another format"))
-    add_settings(command("update", "resuming", "read the sources again and rewrite only what they change"))
+    add_update(command("update", "resuming", "read the sources again and rewrite only what they change"))
     add_revise(command("revise", "resuming", "rewrite one chapter or block"))
-    add_settings(command("restore", "resuming", "bring back the version before the last update or revision"))
+    add_restore(command("restore", "resuming", "bring back an earlier version"))
     add_doctor(command("doctor", "doctor", "check the model, storage, search, sandbox and extras", on_thread=False))
 
 
@@ -128,6 +128,17 @@ def add_resume(parser: Parser) -> None:
     add("--feedback", metavar="TEXT", help="say what to change, or answer a clarification")
     add("--edit", metavar="FILE", help="use your edited copy of the file that the run named")
     add("--cancel", action="store_true", help="cancel at this confirmation")
+    add_settings(parser)
+
+
+def add_update(parser: Parser) -> None:
+    parser.add_argument("--depth", choices=["brief", "standard", "deep"], help="write the book again at this depth")
+    add_reading_options(parser)
+    add_settings(parser)
+
+
+def add_restore(parser: Parser) -> None:
+    parser.add_argument("--to", type=int, metavar="N", help="as `tutorgraph show` numbers it (the one before)")
     add_settings(parser)
 
 
@@ -178,7 +189,7 @@ def add_run_options(parser: Parser) -> None:
 def add_settings(parser: Parser) -> None:
     group = parser.add_argument_group("settings, which the thread remembers")
     add = group.add_argument
-    add("--yes", action="store_const", const=True, help="accept every confirmation")
+    add("--yes", action="store_const", const=True, help="accept every confirmation but a large removal")
     add("--ask", dest="yes", action="store_const", const=False, help="undo an earlier --yes")
     add_model(group)
     add("--judge-model", metavar="NAME", help="a cheaper model on that server, to check claims")

@@ -2,17 +2,19 @@
 
 import argparse
 import json
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from tutorgraph.checkpoints.housekeeping import erase
+from tutorgraph.checkpoints.journal import Journal
 from tutorgraph.checkpoints.locks import locked, truthful
 from tutorgraph.checkpoints.threads import Thread, all_threads, find_thread
 from tutorgraph.cli.console import Result, one_line, table
 from tutorgraph.cli.outcome import file_to_open, next_step, run_json, usage_by_stage, usage_table, waiting_for
+from tutorgraph.updates.versions import list_versions
 
 Json = dict[str, Any]
 
@@ -22,8 +24,7 @@ def runs(arguments: argparse.Namespace) -> Result:
     rows = [["THREAD", "KIND", "STATUS", "LAST ACTIVE", "TITLE"]]
     for thread in threads:
         status = f"waiting ({kind})" if (kind := waiting_for(thread)) else thread.status
-        active = datetime.fromisoformat(thread.updated).astimezone().strftime("%Y-%m-%d %H:%M")
-        rows.append([thread.id, thread.kind, status, active, one_line(thread.title, 50)])
+        rows.append([thread.id, thread.kind, status, local_time(thread.updated), one_line(thread.title, 50)])
     text = table(rows) if threads else "There are no threads yet. Start one with `tutorgraph book FOLDER`."
     return [listed(thread) for thread in threads], text, 0
 
@@ -56,6 +57,7 @@ def show(arguments: argparse.Namespace) -> Result:
     chapters = contents(document)
     value = listed(thread) | run_json(thread, stages)
     value |= {"settings": thread.settings, "chapters": chapters, "gaps": gaps(chapters, document)}
+    value["versions"] = versions(thread)
     value["usage_by_stage"] = {stage: asdict(usage) for stage, usage in stages.items()}
     settings = [
         [name.replace("_", " "), str(setting)] for name, setting in ({"model": "none"} | thread.settings).items()
@@ -64,6 +66,7 @@ def show(arguments: argparse.Namespace) -> Result:
         f"{thread.title}\n" + table([["thread", thread.id], ["status", thread.status], *settings]),
         "\n".join(map(chapter_lines, chapters)),
         bullets("Gaps", value["gaps"]),
+        version_table(value["versions"], thread),
         bullets("Warnings", thread.warnings),
         usage_table(stages) if stages else "",
         value["summary"],
@@ -71,6 +74,24 @@ def show(arguments: argparse.Namespace) -> Result:
         file_to_open(thread),
     ]
     return value, "\n\n".join(filter(None, parts)), 0
+
+
+def versions(thread: Thread) -> list[Json]:
+    with closing(Journal(thread.run_id)) as journal:
+        listed = list_versions(journal)
+    return [entry | {"current": entry["number"] == thread.version} for entry in listed]
+
+
+def version_table(listed: list[Json], thread: Thread) -> str:
+    rows = [["VERSION", "MADE", "BY", "CHAPTERS"]]
+    for entry in listed:
+        number = f"{entry['number']}{' (current)' * entry['current']}"
+        rows.append([number, local_time(entry["time"]), entry["made_by"], str(entry["chapters"])])
+    return f"{table(rows)}\nBring one back with: tutorgraph restore {thread.id} --to N" if listed[1:] else ""
+
+
+def local_time(stamp: str) -> str:
+    return datetime.fromisoformat(stamp).astimezone().strftime("%Y-%m-%d %H:%M")
 
 
 def latest_document(thread: Thread) -> Json:

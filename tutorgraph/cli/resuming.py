@@ -25,11 +25,12 @@ def resume(arguments: argparse.Namespace) -> Result:
 
 
 def update(arguments: argparse.Namespace) -> Result:
-    return change(arguments, {"action": "update"})
+    options = {name: getattr(arguments, name) for name in ("exclude", "include", "notes", "depth")}
+    return change(arguments, {"action": "update", **options})
 
 
 def restore(arguments: argparse.Namespace) -> Result:
-    return change(arguments, {"action": "restore"})
+    return change(arguments, {"action": "restore", "to": arguments.to})
 
 
 def revise(arguments: argparse.Namespace) -> Result:
@@ -65,6 +66,7 @@ def go_on(thread: Thread, connection: Any, arguments: argparse.Namespace, change
     try:
         return run_thread(thread, connection, ask=not getattr(arguments, "json", False), refusable=bool(change))
     except InputError:
+        before.answer = None  # it may be what was refused
         save_thread(before)
         raise
 

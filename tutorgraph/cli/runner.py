@@ -51,13 +51,25 @@ def check_new(thread: Thread) -> None:
 
 
 def advance(thread: Thread, connection: Any, said: set[str], *, ask: bool, refusable: bool) -> None:
+    from pydantic import ValidationError
+
     from tutorgraph.cli.invoking import open_graph
 
-    calls_before = total_usage(thread).calls
+    calls_before, was_asked = total_usage(thread).calls, False
     with open_graph(thread, connection, said) as graph:
         while True:
             try:
                 record(thread, graph.invoke())
+            except ValidationError as error:
+                if not (thread.question and thread.answer):
+                    raise
+                # The graph refused an edit for what only it can know, and still waits.
+                problem = error.errors()[0]["msg"].removeprefix("Value error, ")
+                thread.answer, thread.status = None, "waiting"
+                save_thread(thread)
+                if not was_asked:
+                    raise InputError(problem) from None
+                say(problem)
             except InputError as error:
                 if not refusable or total_usage(thread).calls > calls_before:
                     raise RunFailed(str(error)) from None
@@ -65,10 +77,12 @@ def advance(thread: Thread, connection: Any, said: set[str], *, ask: bool, refus
                 raise
             if not thread.question or thread.status != "waiting":
                 return
-            answer = ACCEPT if thread.settings.get("yes") else ask_in_place(thread) if ask else None
+            is_accepted = thread.settings.get("yes") and not thread.question.get("needs_answer")
+            answer = ACCEPT if is_accepted else ask_in_place(thread) if ask else None
             if answer is None:
                 return
             thread.answer, thread.status, refusable = answer, "running", False
+            was_asked = ask
             save_thread(thread)
 
 
@@ -90,6 +104,7 @@ def record(thread: Thread, state: "StateSnapshot") -> None:
     titled = document or (proposed if isinstance(proposed, dict) else {})
     thread.title = one_line(titled.get("title") or thread.title)
     thread.warnings = values.get("warnings", [])
+    thread.version = values.get("version", 0)
     thread.out_dir = values.get("out_dir") or thread.out_dir
     thread.counts = {name: document[name] for name in ("block_count", "citation_count") if name in document}
     save_thread(thread)

@@ -15,6 +15,7 @@ from tutorgraph.render.overview import overview_chapter
 from tutorgraph.reports.findings import uncited_sources
 from tutorgraph.retrieval.coverage import book_coverage
 from tutorgraph.retrieval.library import Library
+from tutorgraph.runtime.history import record_version
 from tutorgraph.runtime.publishing import departed, finalize_citations, take_in, write_out
 from tutorgraph.runtime.session import Session, emit, phase, warn
 from tutorgraph.state.changes import body
@@ -23,6 +24,7 @@ from tutorgraph.state.jobs import ChapterJob, Setting, WrittenChapter
 from tutorgraph.state.options import BookRun
 from tutorgraph.state.spine import ConceptGraph
 from tutorgraph.state.threads import ThreadState, Update, replace_with
+from tutorgraph.updates.reworks import keep_own_blocks
 
 NEAR = 4  # chapters on each side that a writer is told of; more would make prompts grow with the book
 
@@ -117,6 +119,8 @@ def finish(state: ThreadState, session: Session) -> Update:
     fresh = {block.id for block in document.blocks()} - settled
     for message in remove_repetition(document, fresh):
         warn(message)
+    if action == "update" and state.result:
+        keep_own_blocks(document, state.result, departed(document, session.library))
     if any(rework.instruction for rework in state.reworks.values()):
         action = "revise"  # or the retry of one
     unrevised = (
@@ -136,9 +140,8 @@ def finish(state: ThreadState, session: Session) -> Update:
         document.coverage = book_coverage(document, session.library)
     if action in (None, "update"):
         update["known"] = snapshot(session.library)
-    if action in ("update", "revise") and document.dump() != state.result:
-        update["earlier"] = {"document": state.result, "known": state.known}
     update |= delivered(state, session, document)
+    update |= record_version(state, session, update[state.result_key], update.get("known", state.known))
     if unrevised:
         error = f"{len(unrevised)} of {len(fresh)} blocks could not be revised, and are as they were."
         warn(error)

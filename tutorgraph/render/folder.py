@@ -20,9 +20,7 @@ from tutorgraph.state.record import Record
 MANIFEST = ".tutorgraph.json"
 UNFINISHED = ".tutorgraph.part"
 FORMAT = 1
-RESERVED = re.compile(
-    r"(book|report)\.(md|json)|(index|glossary|chapter-\d+)\.html|exploration\.json|reader", re.IGNORECASE
-)
+RESERVED = re.compile(r"(book|report)\.(md|json)|(index|glossary|chapter-\d+)\.html|reader", re.IGNORECASE)
 
 
 class Manifest(Record):

@@ -11,18 +11,11 @@ from tutorgraph.state.document import Book, Report
 
 WRITING = threading.Lock()
 MARKDOWN_CHAPTERS = 20  # past these, writing the one long file again for each chapter would take quadratic time
-WORKING_FILES = ("exploration.json",)
 
 
 def check_folder(out: Path, owner: str) -> None:
     """Raises InputError if writing there would replace a file that is not this owner's."""
     read_manifest(out, owner)
-
-
-def publish_file(out: Path, owner: str, name: str, content: bytes) -> list[str]:
-    """Keeps one of the WORKING_FILES beside the document, under the same protection."""
-    with WRITING:
-        return write_files(out, read_manifest(out, owner), {name: content})
 
 
 def publish(document: Book | Report, out: Path, *, changed: Collection[str] | None = None) -> list[str]:
@@ -38,4 +31,4 @@ def publish(document: Book | Report, out: Path, *, changed: Collection[str] | No
             files[f"{document.kind}.md"] = text.encode(errors="replace")
         # Last, so that whoever watches it finds the pages that it speaks of.
         files[f"{document.kind}.json"] = document.model_dump_json(indent=1).encode()
-        return write_files(out, manifest, files, lambda name: changed is None and name not in WORKING_FILES)
+        return write_files(out, manifest, files, lambda name: changed is None)

@@ -6,7 +6,7 @@ import re
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -42,8 +42,14 @@ Hit = tuple[Passage, float]
 
 class Library:
     def __init__(
-        self, indexes: Sequence[Path], *, exclude: Sequence[str] = (), embeddings: Embedder | None = None
+        self,
+        indexes: Sequence[Path],
+        *,
+        exclude: Sequence[str] = (),
+        struck: Collection[str] = (),
+        embeddings: Embedder | None = None,
     ) -> None:
+        self.struck = struck
         self.indexes, self.exclude, self.embeddings = list(dict.fromkeys(indexes)), exclude, embeddings
         self.lock = threading.RLock()
         self.opened_indexes: list[Index] = []
@@ -73,6 +79,8 @@ class Library:
             digests.add(digest)
             while name in self.catalogue and (digest or listed):
                 name = f"{index.path.stem if digest else 'retrieved'}/{name}"
+            if name in self.struck:
+                continue
             self.catalogue.setdefault(name, (index, number, replace(source_from(json.loads(about)), source=name)))
             index.names[number] = name
             if listed:

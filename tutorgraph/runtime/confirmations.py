@@ -1,6 +1,6 @@
 """Asking the user."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from langgraph.types import interrupt
@@ -17,13 +17,24 @@ from tutorgraph.state.threads import ThreadState, Update
 NEEDS_MODEL = "Feedback needs a model, so this plan is unchanged. Edit it instead, or name a model."
 
 
-def confirm(state: ThreadState, session: Session, kind: str, summary: list[str], value: Any, **details: Any) -> Answer:
+def confirm(
+    state: ThreadState,
+    session: Session,
+    kind: str,
+    summary: list[str],
+    value: Any,
+    *,
+    check: Callable[[Any], object] | None = None,
+    **details: Any,
+) -> Answer:
+    """Ask, unless `yes` answers. If `check` refuses an edit with InputError, the question stays open."""
     if state.typed:
         return ANSWERS[kind].model_validate(state.typed)
-    if session.run.yes:
+    if session.run.yes and not details.get("needs_answer"):
         return Answer(action="accept")
-    question = {"kind": kind, "summary": "\n".join(summary).strip(), "value": value, **details}
-    return interrupt(question, response_schema=ANSWERS[kind])
+    sorting = [] if kind == "spine" else ["", *state.sorting]  # the proposal has shown it
+    question = {"kind": kind, "summary": "\n".join([*summary, *sorting]).strip(), "value": value, **details}
+    return interrupt(question, response_schema=ANSWERS[kind].checked_by(check) if check else ANSWERS[kind])
 
 
 def answered(state: ThreadState, answer: Answer) -> Update:

@@ -90,7 +90,9 @@ class Session:
                 if not self.index.exists():
                     self.read_sources()
                 indexes = [self.index, *map(self.environment.kb, self.run.kb)]
-                self.opened = Library(indexes, exclude=self.run.exclude, embeddings=self.environment.embeddings)
+                self.opened = Library(
+                    indexes, exclude=self.run.exclude, struck=self.run.struck, embeddings=self.environment.embeddings
+                )
             return self.opened
 
     @property
@@ -110,6 +112,7 @@ class Session:
                 paths,
                 exclude=self.run.exclude,
                 include=self.run.include,
+                struck=list(self.run.struck),
                 notes=self.run.notes,
                 root=environment.root,
                 embeddings=environment.embeddings,

@@ -1,7 +1,7 @@
 """What the user chose to read, to leave out and to let in."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
@@ -62,11 +62,14 @@ def checked_patterns(option: str, patterns: Sequence[str], files: Sequence[Found
         forms = with_paths([pattern], root)
         nearby = (file for folder in around for file in islice(files_in(folder, root), MOST_NEARBY))
         if not any(selection.matches(file.place, forms) for file in chain(files, nearby)):
-            stems = [step for file in files for step in (file.name, *file.name.split("/"))]
-            guess = "".join(f" Did you mean '{name}'?" for name in get_close_matches(pattern, stems, 1))
+            guess = suggestion(pattern, {step for file in files for step in (file.name, *file.name.split("/"))})
             raise InputError(f"{option} '{pattern}' matches no file among the sources.{guess}")
         checked += [pattern, *(path for path in forms[1:] if any(matches_path(file.place, [path]) for file in files))]
     return checked
+
+
+def suggestion(given: str, names: Iterable[str]) -> str:
+    return "".join(f" Did you mean '{name}'?" for name in get_close_matches(given, sorted(names), 1))
 
 
 def matches_name(name: str, patterns: Sequence[str]) -> bool:

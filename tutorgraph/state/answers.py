@@ -1,5 +1,6 @@
 """What a user may answer at a confirmation."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -22,6 +23,12 @@ class Answer(Record):
 
     edited: ClassVar[type[Record] | None] = None
     may_omit: ClassVar[Json] = {}
+    checks: ClassVar[tuple[Callable[[Any], object], ...]] = ()
+
+    @classmethod
+    def checked_by(cls, check: Callable[[Any], object]) -> type[Self]:
+        """Return this answer with a further check of an edit, for what only the run can know."""
+        return type(cls.__name__, (cls,), {"checks": (check,), "__module__": __name__})
 
     @model_validator(mode="before")
     @classmethod
@@ -36,7 +43,8 @@ class Answer(Record):
         if self.action == "feedback" and not self.text.strip():
             raise ValueError("feedback needs some text")
         if self.action == "edit":
-            self.check_edit(self.value)
+            for check in (self.check_edit, *self.checks):
+                check(self.value)
         return self
 
     @classmethod

@@ -47,6 +47,11 @@ class Change(Record):
     block: int | None = Field(None, description="revise: the block within it, from 1.")
     instruction: str = Field("", description="revise: what the model should change.")
     text: str | None = Field(None, description="revise: your own Markdown for that block.")
+    exclude: Strings = Field([], description="update: more files to leave out.")
+    include: Strings = Field([], description="update: files to let in.")
+    notes: bool | None = Field(None, description="update: whether speaker notes count.")
+    depth: Literal["brief", "standard", "deep"] | None = Field(None, description="update: the book's new depth.")
+    to: int | None = Field(None, description="restore: the version's number. Default: the one before.")
 
 
 class Options(Record):
@@ -101,6 +106,7 @@ class Run(Options):
     format: int = FORMAT
     run_id: str = Field(pattern="^[0-9a-f]{32}$")
     language: str = "en"
+    struck: dict[str, str] = {}  # the files struck from a plan, each with a mark by which its text is known
 
 
 class BookRun(Run, BookOptions):

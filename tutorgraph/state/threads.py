@@ -9,7 +9,7 @@ from langgraph.graph.message import add_messages
 from pydantic import BeforeValidator, Field
 
 from tutorgraph.state.bounds import FEW, MANY, MEDIUM, SHORT
-from tutorgraph.state.document import ToolTrace, TopicBlock
+from tutorgraph.state.document import Book, Report, ToolTrace, TopicBlock, load_document
 from tutorgraph.state.jobs import Rework, Warnings
 from tutorgraph.state.options import BookOptions, BookRun, Change, Options, ResearchOptions, ResearchRun, Run
 from tutorgraph.state.record import Json, Record
@@ -75,7 +75,12 @@ class ThreadState(Outcome, GraphInput, Options):
     reworks: dict[str, Rework] = {}
     chapters_written: Annotated[list[Json], operator.add] = []
     known: dict[str, str] = {}  # by source, "id:bytes id:bytes ..." of its passages when the document was finished
-    earlier: Json | None = None  # {document, known} before the last change
+    earlier: Json | None = None  # format 1 kept one version here: {document, known}
+    version: int = 0  # the number of the finished document among its versions, which the journal holds
+    previous_version: int = 0
+    sorting: list[str] = []  # which files are not used, in a few lines
+    empty_folders: dict[str, bool] = {}  # those given that hold no document, and whether the user knows
+    removal: str = ""  # what an update would remove, if that is too much for `yes` to accept
     summary: list[str] = []  # what the next confirmation should say
 
     @property
@@ -90,6 +95,10 @@ class ThreadState(Outcome, GraphInput, Options):
     def result(self) -> Json | None:
         result: Json | None = getattr(self, self.result_key)
         return result
+
+    def finished_document(self) -> Book | Report:
+        assert self.result
+        return load_document(self.result)
 
 
 class Exploration(Record):

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tutorgraph.extractive.chapters import plan_blocks
-from tutorgraph.nodes.changes.reopening import reopened
 from tutorgraph.retrieval.bm25 import rank
 from tutorgraph.retrieval.chapter_evidence import CHAPTER_WORDS, MOST_PER_WORD
 from tutorgraph.retrieval.library import Library
@@ -19,6 +18,7 @@ from tutorgraph.state.spine import ChapterPlan, ConceptGraph
 from tutorgraph.text.identifiers import digest
 from tutorgraph.text.markdown import CITATION_MARK
 from tutorgraph.updates.differences import Differences
+from tutorgraph.updates.reworks import reopened
 
 RETELLS = 0.4  # where each file has its own chapter, a new one joins another only if it is this much like it
 SECTION_WORDS = 400  # more new material than this gets a section of its own, and the others are left alone

@@ -1,7 +1,6 @@
 """From a confirmed spine to a book whose chapters are ready to be written."""
 
 import asyncio
-import json
 from collections.abc import Mapping
 
 from tutorgraph.errors import BadReply
@@ -12,7 +11,6 @@ from tutorgraph.nodes.book.proposing import proposal_from_sources
 from tutorgraph.nodes.book.spine import as_the_user_ordered
 from tutorgraph.nodes.writing import begin_writing, model_label, with_overview, working_document
 from tutorgraph.prompts.composing import Piece, language_name
-from tutorgraph.render.publish import publish_file
 from tutorgraph.retrieval.chapter_evidence import chapter_pools, subject_of
 from tutorgraph.runtime.publishing import output_folder, write_out
 from tutorgraph.runtime.searching import retrieve
@@ -24,11 +22,14 @@ from tutorgraph.state.repair import mend_concepts
 from tutorgraph.state.spine import ChapterPlan, Spine
 from tutorgraph.state.threads import BookState, Update
 from tutorgraph.text.language import detect_language
+from tutorgraph.updates.plan_edits import check_sources
 
 
 def adopt_spine(state: BookState, session: Session) -> Update:
     """A spine that the user gave counts as confirmed."""
     assert state.plan
+    if not session.environment.retrievers:  # whose documents have no names yet
+        check_sources(state.plan.chapters, session.library)
     spine = as_the_user_ordered(state.plan.model_copy(deep=True))
     if not spine.title:
         has_sources = bool(session.library.sources())
@@ -108,16 +109,7 @@ async def share_passages(state: BookState, session: Session) -> Update:
             pools = share_out(library, Spine(chapters=plans, concept_graph=book.concept_graph))
         if not state.task and (out := output_folder(session, book.title, book.id)):
             write_out(book, out, [])
-            keep_exploration(state, session, book, str(out))
             out_dir = str(out)
         return begin_writing(book, out_dir) | {"pools": {**pools, **state.pools}}
 
     return await asyncio.to_thread(share)
-
-
-def keep_exploration(state: BookState, session: Session, book: Book, out_dir: str) -> None:
-    if state.exploration.queries:
-        found = session.library.get(state.exploration.passages).values()
-        passages = [{"source": passage.source, "page": passage.page, "text": passage.text} for passage in found]
-        content = json.dumps(state.exploration.dump() | {"passages": passages}, ensure_ascii=False, indent=1)
-        publish_file(session.environment.path(out_dir), book.id, "exploration.json", content.encode())

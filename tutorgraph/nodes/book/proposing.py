@@ -1,15 +1,15 @@
 """From the request to a confirmed proposal."""
 
 import asyncio
-import glob
 import re
 from pathlib import Path
 from typing import Annotated
 
 from tutorgraph.errors import InputError
 from tutorgraph.extractive.planning import propose as propose_from_sources
-from tutorgraph.nodes.ingest import begin_change, begin_run, read_plan, some_of, typed_answer
+from tutorgraph.retrieval.account import some_of
 from tutorgraph.runtime.confirmations import NEEDS_MODEL, answered, confirm, feedback_of, waiting
+from tutorgraph.runtime.requests import begin_run, continued, read_plan
 from tutorgraph.runtime.searching import file_outlines, retrieve
 from tutorgraph.runtime.session import Session, phase, warn
 from tutorgraph.state.bounds import MEDIUM, SHORT, Phrase
@@ -17,6 +17,7 @@ from tutorgraph.state.options import BookOptions
 from tutorgraph.state.record import Record
 from tutorgraph.state.spine import MAX_CHAPTERS, Proposal, Spine
 from tutorgraph.state.threads import BookState, Update
+from tutorgraph.updates.struck import strike
 
 CHAPTER_COUNT = re.compile(r"(\d{1,3})\s*(?:chapters?|个?章)", re.IGNORECASE)
 ABOUT_CHAPTERS = re.compile(r"\d|chapter|short|long|章", re.IGNORECASE)
@@ -31,10 +32,8 @@ class Proposed(Record):
 
 
 def begin(state: BookState, session: Session) -> Update:
-    if state.change:
-        return begin_change(state, session, BookOptions)
-    if typed := typed_answer(state, session, state.about):
-        return {"typed": typed}
+    if update := continued(state, session, BookOptions, "about"):
+        return update
     update, run = begin_run(state, session, BookOptions, "about")
     environment = session.environment
     if run["spine"] is not None:
@@ -100,9 +99,8 @@ def confirm_proposal(state: BookState, session: Session) -> Update:
     facts = {"Scope": proposal.scope, "Level": proposal.level, "Chapters": proposal.chapters}
     summary = [proposal.title, proposal.description, "", *(f"{name}: {fact}" for name, fact in facts.items() if fact)]
     summary.append(f"Files ({len(proposal.files)}): {some_of(proposal.files)}" if proposal.files else "No sources.")
-    answer = confirm(
-        state, session, "proposal", [*summary, *(f"Note: {note}" for note in state.warnings[-10:])], proposal.dump()
-    )
+    notes = [f"Note: {note}" for note in state.warnings if note not in state.sorting][-10:]
+    answer = confirm(state, session, "proposal", [*summary, *notes], proposal.dump())
     if answer.action != "edit":
         return answered(state, answer)
     changes = Proposal.model_validate({"title": proposal.title, "chapters": proposal.chapters} | answer.value)
@@ -112,8 +110,8 @@ def confirm_proposal(state: BookState, session: Session) -> Update:
         warn(f"These are not among the sources, and are left out: {some_of(unknown)}.")
     edited.files = [name for name in edited.files if name in names] or proposal.files
     # A file struck from the list is kept out of everything that follows, updates included.
-    struck = [glob.escape(name) for name in proposal.files if name not in edited.files]
-    run = state.run.dump() | {"exclude": [*state.run.exclude, *struck]}
+    struck = strike((name for name in proposal.files if name not in edited.files), session.library)
+    run = state.run.dump() | {"struck": state.run.struck | struck}
     return answered(state, answer) | {"proposal": edited.dump(), "run": run}
 
 

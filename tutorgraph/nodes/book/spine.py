@@ -7,10 +7,10 @@ from tutorgraph.errors import BadReply
 from tutorgraph.extractive.planning import derive_spine as spine_from_sources
 from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.book.proposing import brief_of
-from tutorgraph.nodes.ingest import some_of
 from tutorgraph.nodes.writing import reply
 from tutorgraph.planning.spine_draft import DraftSpine, as_draft, from_draft
 from tutorgraph.prompts.composing import as_material, clip
+from tutorgraph.retrieval.account import some_of
 from tutorgraph.retrieval.chapter_evidence import CHAPTER_WORDS, MOST_PER_WORD
 from tutorgraph.retrieval.coverage import planned_coverage
 from tutorgraph.runtime.confirmations import NEEDS_MODEL, answered, confirm, estimate_for, feedback_of, waiting
@@ -23,6 +23,8 @@ from tutorgraph.state.repair import broken_prerequisites, mend_concepts, sort_ch
 from tutorgraph.state.spine import Spine
 from tutorgraph.state.templates import DEPTH_SCALE
 from tutorgraph.state.threads import BookState, Update
+from tutorgraph.updates.plan_edits import check_sources, struck_by_edit
+from tutorgraph.updates.struck import strike, struck_lines
 
 LEFT_OUT_TOKENS = 600
 SHOWN_LINES = 20
@@ -160,9 +162,21 @@ def confirm_spine(state: BookState, session: Session) -> Update:
         "estimate": expected.dump(),
     }
     value = spine.model_dump(mode="json", exclude={"chapters": {"__all__": {"id"}}})
-    answer = confirm(state, session, "spine", [*summary, str(expected)], value, **details)
-    edit = {"plan": edited(spine, answer.value).dump()} if answer.action == "edit" else {}
-    return answered(state, answer) | edit
+
+    def check(edit: Any) -> None:
+        check_sources(Spine.model_validate(edit).chapters, session.library, spine.chapters)
+
+    answer = confirm(state, session, "spine", [*summary, str(expected)], value, check=check, **details)
+    if answer.action != "edit":
+        return answered(state, answer)
+    new = edited(spine, answer.value)
+    struck = strike(struck_by_edit(spine.chapters, new.chapters, session.library), session.library)
+    for message in struck_lines(struck):
+        warn(message)
+    return answered(state, answer) | {
+        "plan": new.dump(),
+        "run": state.run.dump() | {"struck": state.run.struck | struck},
+    }
 
 
 def edited(spine: Spine, value: Any) -> Spine:

@@ -7,7 +7,6 @@ from tutorgraph.errors import InputError
 from tutorgraph.extractive.definitions import definitions
 from tutorgraph.extractive.headings import tidy
 from tutorgraph.extractive.paragraphs import plain
-from tutorgraph.nodes.changes.reopening import finished_document
 from tutorgraph.nodes.writing import snapshot, with_overview, working_document
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of
@@ -30,7 +29,7 @@ MENDED_SHARE = 0.2  # of a section's words, when it is mended by the paragraph
 
 def compare(state: ThreadState, session: Session) -> Update:
     phase("compare")
-    document, library = finished_document(state), session.library
+    document, library = state.finished_document(), session.library
     found = differences(state.known, snapshot(library))
     needed = {key for block in document.blocks() if block.status == "failed" for key in block.evidence}
     if missed := (departed(document, library) | (needed - library.get(needed).keys())) - found.gone:

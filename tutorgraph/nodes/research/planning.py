@@ -8,8 +8,8 @@ from pydantic import Field
 from tutorgraph.errors import BadReply, InputError
 from tutorgraph.extractive.subtopics import subtopics
 from tutorgraph.models.call import Prompt
-from tutorgraph.nodes.ingest import begin_change, begin_run, read_plan, typed_answer
 from tutorgraph.runtime.confirmations import NEEDS_MODEL, answered, confirm, feedback_of, waiting
+from tutorgraph.runtime.requests import begin_run, continued, read_plan
 from tutorgraph.runtime.searching import file_outlines
 from tutorgraph.runtime.session import Session, phase, warn
 from tutorgraph.runtime.tool_calls import call_tool, search_tools
@@ -35,10 +35,8 @@ class Decomposed(Record):
 
 
 def begin(state: ResearchState, session: Session) -> Update:
-    if state.change:
-        return begin_change(state, session, ResearchOptions)
-    if typed := typed_answer(state, session, state.question):
-        return {"typed": typed}
+    if update := continued(state, session, ResearchOptions, "question"):
+        return update
     update, run = begin_run(state, session, ResearchOptions, "question")
     if not run["question"]:
         raise InputError("The question is empty. Say what to find out.")
