@@ -37,7 +37,7 @@ def test_where_each_file_is_a_chapter_so_is_a_new_one(edition, notes):
     file.unlink()
     edition.start(yes=True)
     file.write_bytes(text)
-    assert "06-history.txt fits no other" in plan_of(edition)
+    assert "New chapter 'A short history of tidal science'" in plan_of(edition)
 
 
 def test_a_section_that_lost_its_sources_is_not_rewritten_from_another_subject(book, model, notes):
@@ -65,7 +65,7 @@ def test_a_knowledge_base_that_changes_under_a_paused_run(book, model, notes, cl
     assert book.send(None).status == "partial"
     assert "Cited passages that have left the sources" in book.warnings
 
-    assert (book.change("update").status, cited_files(book)) == ("complete", {"04-tides-in-real-seas.md"})
+    assert (book.change("update").answer("accept").status, cited_files(book)) == ("complete", {"04-tides-in-real-seas.md"})
 
 
 def test_a_restored_block_whose_sources_are_gone_is_not_revised_without_them(book, notes):
@@ -80,7 +80,7 @@ def test_a_file_that_was_named_on_its_own_can_be_deleted(edition, notes):
     first, second = sorted(notes.iterdir())[:2]
     edition.start(sources=[first, second], yes=True)
     first.unlink()
-    assert cited_files(edition.change("update")) == {second.name}
+    assert cited_files(edition.change("update").answer("accept")) == {second.name}
     assert "counts as deleted" in edition.warnings
     second.unlink()
     with pytest.raises(InputError, match="does not exist"):

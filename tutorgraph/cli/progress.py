@@ -66,6 +66,8 @@ class Progress:
             case "warning" if event["message"] not in self.said:
                 self.said.add(event["message"])
                 return f"Warning: {event['message']}"
+            case "update_planned":
+                return f"\n{event['summary']}\n"
             case "exploration_ready":
                 return f"  {len(event['queries'])} searches found {event['passages']} passages"
             case "spine_round":

@@ -56,12 +56,14 @@ def by_answer(state: ThreadState) -> str:
     return state.answer
 
 
-def estimate_for(chapters: Sequence[ChapterPlan], blocks: Sequence[Block], session: Session) -> Estimate:
+def estimate_for(
+    chapters: Sequence[ChapterPlan], blocks: Sequence[Block], session: Session, depth: str = ""
+) -> Estimate:
     """For these chapters, which are still to be planned, and these blocks besides."""
     run = session.run
     if session.model is None:
         return Estimate()
-    depth, planner = (run.depth, run.planner) if isinstance(run, BookRun) else ("brief", "model")
+    depth, planner = (depth or run.depth, run.planner) if isinstance(run, BookRun) else ("brief", "model")
     planned = [block for chapter in chapters for block in template_blocks(chapter.content_type, depth)]
     words = sum(source.words for source in session.library.sources()) // (3 * len(chapters) or 1)
     plans = len(chapters) if planner == "model" else 0

@@ -28,6 +28,13 @@ class SpineRound(TypedDict):
     issues: list[str]
 
 
+class UpdatePlanned(TypedDict):
+    """The plan of an update that is accepted without asking."""
+
+    event: Literal["update_planned"]
+    summary: str
+
+
 class WritingStarted(TypedDict):
     event: Literal["writing_started"]
     chapters: int
@@ -68,6 +75,7 @@ Event = (
     | Notice
     | ExplorationReady
     | SpineRound
+    | UpdatePlanned
     | WritingStarted
     | ChapterProgress
     | BlockProgress

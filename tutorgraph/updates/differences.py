@@ -12,6 +12,9 @@ Sizes = dict[str, int]  # a source's passages in reading order, with their bytes
 @dataclass
 class Differences:
     gone: set[str] = field(default_factory=set)
+    came: set[str] = field(default_factory=set)
+    moved: set[str] = field(default_factory=set)  # cited passages whose headings or pictures have changed
+    edited: set[str] = field(default_factory=set)  # files
     successors: dict[str, list[str]] = field(default_factory=dict)  # what an edited passage became
     added: dict[str, list[str]] = field(default_factory=dict)  # new material, with its file's passages nearest first
     new_sources: list[str] = field(default_factory=list)
@@ -26,7 +29,8 @@ def sizes(listing: str) -> Sizes:
 def differences(known: Mapping[str, str], present: Mapping[str, str]) -> Differences:
     before, after = ({name: sizes(listing) for name, listing in side.items()} for side in (known, present))
     old_home = {key: name for name, passages in before.items() for key in passages}
-    found = Differences(gone=old_home.keys() - {key for passages in after.values() for key in passages})
+    keys = {key for passages in after.values() for key in passages}
+    found = Differences(gone=old_home.keys() - keys, came=keys - old_home.keys())
     lost = dict.fromkeys(name for name in before if name not in after)
     for name, passages in after.items():
         shared = Counter(old_home[key] for key in passages if old_home.get(key) in lost)
@@ -40,7 +44,8 @@ def differences(known: Mapping[str, str], present: Mapping[str, str]) -> Differe
             del lost[origin]
             found.renamed[origin] = name
             found.notes.append(f"Renamed: {origin} to {name}")
-        if passages.keys() != before[origin].keys():
+        if list(passages) != list(before[origin]):
+            found.edited.add(name)
             found.notes.append(f"Edited: {name}")
             trace_edits(before[origin], passages, old_home, found)
     found.notes += [f"Deleted: {name}" for name in lost]

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tutorgraph.extractive.chapters import plan_blocks
+from tutorgraph.extractive.places import file_of
 from tutorgraph.retrieval.bm25 import rank
-from tutorgraph.retrieval.chapter_evidence import CHAPTER_WORDS, MOST_PER_WORD
+from tutorgraph.retrieval.chapter_evidence import MOST_PER_WORD
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import FITS, key_of, likeness, term_counts
 from tutorgraph.retrieval.source_sections import leading, words_in
@@ -14,11 +14,13 @@ from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Chapter, Report
 from tutorgraph.state.jobs import Rework
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.spine import ChapterPlan, ConceptGraph
+from tutorgraph.state.spine import ChapterPlan
 from tutorgraph.text.identifiers import digest
 from tutorgraph.text.markdown import CITATION_MARK
 from tutorgraph.updates.differences import Differences
-from tutorgraph.updates.reworks import reopened
+from tutorgraph.updates.lectures import Lectures
+from tutorgraph.updates.relayout import lay_out_again
+from tutorgraph.updates.reworks import reopened, without_marks
 
 RETELLS = 0.4  # where each file has its own chapter, a new one joins another only if it is this much like it
 SECTION_WORDS = 400  # more new material than this gets a section of its own, and the others are left alone
@@ -30,27 +32,47 @@ class Placing:
     def __init__(self, document: Book | Report, library: Library, found: Differences) -> None:
         self.document, self.library, self.found = document, library, found
         self.reworks: dict[str, Rework] = {}
-        self.pools: dict[str, list[str]] = {}
+        self.is_edition = isinstance(document, Book) and (
+            not document.model
+            or any(block.origin == "source" and block.status == "ready" for block in document.blocks())
+        )
+        self.joined: dict[str, list[str]] = {}  # in a source edition: the new files that each chapter takes
+        self.removed: list[str] = []  # the titles of chapters
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.arrivals: dict[str, list[str]] = {}  # by block
         self.cited = {citation.id: citation.passage for citation in document.citations}
 
-    def run(self) -> None:
+    def run(self, depth: str, *, is_new_depth: bool) -> None:
+        document, found = self.document, self.found
         homes = {key: block for _, block in reversed(list(self.sections())) for key in block.evidence}
-        loose: dict[str, list[Passage]] = {name: self.library.passages(name) for name in self.found.new_sources}
-        for key, passage in self.library.get(self.found.added).items():
-            if home := next((homes[near] for near in self.found.added[key] if near in homes), None):
+        loose: dict[str, list[Passage]] = {name: self.library.passages(name) for name in found.new_sources}
+        for key, passage in self.library.get([] if self.is_edition else found.added).items():
+            if home := next((homes[near] for near in found.added[key] if near in homes), None):
                 self.arrive(home, [passage])
             else:
                 loose.setdefault(passage.source, []).append(passage)
         self.feed_empty_chapters(loose)
-        self.place(loose)
-        for chapter in body(self.document):
-            chapter.blocks = [block for block in chapter.blocks if self.revisit(chapter, block)]
-            if chapter.id not in self.pools and not any(b.kind.is_prose for b in chapter.blocks):
+        lectures = Lectures(document, self.library, found.new_sources) if loose and isinstance(document, Book) else None
+        if lectures:
+            self.follow_lectures(lectures, loose)
+        self.place(loose, lectures)
+        written = [chapter for chapter in body(document) if chapter.blocks]
+        if isinstance(document, Book) and self.is_edition and (found.notes or found.moved or is_new_depth):
+            self.notes += lay_out_again(document, self.library, found, self.joined, depth, everything=is_new_depth)
+        for chapter in written:
+            chapter.blocks = [
+                b for b in chapter.blocks if (self.is_edition and b.origin == "source") or self.revisit(chapter, b)
+            ]
+            if not any(block.kind.is_prose for block in chapter.blocks):
                 self.notes.append(f"Remove '{chapter.title}': its sources are gone.")
-                self.document.chapters.remove(chapter)
+                self.removed.append(chapter.title)
+                document.chapters.remove(chapter)
+            elif is_new_depth and not self.is_edition:
+                chapter.blocks = []
+        if is_new_depth and not self.is_edition:
+            self.reworks.clear()
+            self.notes.append("Write every chapter again. Your own blocks stay.")
 
     def sections(self) -> Iterator[tuple[Chapter, Block]]:
         for chapter in body(self.document):
@@ -72,7 +94,7 @@ class Placing:
         if block.origin == "user":
             if missing or lost:
                 self.warnings.append(f"The sources of your own {name} have changed. Your words are left as they are.")
-                block.markdown = CITATION_MARK.sub(lambda mark: "" if mark[1] in lost else mark[0], block.markdown)
+                without_marks(block, lost)
             return True
         # A block that cites nothing, such as a figure, rests on its passages as a whole.
         if not (lost or arrived or (not marks and len(missing) > len(block.evidence) / 2)):
@@ -112,6 +134,9 @@ class Placing:
         used = {key for _, other in self.sections() for key in other.evidence}
         hits = self.library.search(f"{chapter.title} {block.title} {block.focus}", 3 * count)
         free = [hit for hit in hits if hit.id not in used and hit.kind != "exercise"]
+        free = [
+            hit for hit in free if not chapter.sources or any(file_of(place, [hit.source]) for place in chapter.sources)
+        ]
         said = Counter(key_of(CITATION_MARK.sub("", block.markdown) or f"{block.title} {block.focus}"))
         fits = likeness(said, [term_counts([hit]) for hit in free])  # one shared word makes a hit
         return [hit for hit, fit in zip(free, fits, strict=True) if fit >= FITS][:count]
@@ -125,17 +150,31 @@ class Placing:
             names = [name for name, some in loose.items() if len(title & term_counts(some).keys()) > len(title) / 2]
             if names:
                 chapter.blocks, chapter.sources = [], names
-                self.pool(chapter, [passage for name in names for passage in loose.pop(name)])
+                for name in names:
+                    del loose[name]
                 self.notes.append(f"Write '{chapter.title}', which had no sources, from {', '.join(names)}.")
 
-    def pool(self, chapter: Chapter, passages: list[Passage]) -> None:
-        teaching = [passage for passage in passages if passage.kind != "exercise"]
-        chosen = leading(teaching, MOST_PER_WORD * CHAPTER_WORDS) if self.document.model else teaching
-        self.pools[chapter.id] = [passage.id for passage in chosen]
+    def follow_lectures(self, lectures: Lectures, loose: dict[str, list[Passage]]) -> None:
+        """A new file joins its lecture's chapter, and a new lecture becomes one. Other files stay `loose`."""
+        new = loose.keys() & lectures.new
+        for name in new.difference(*lectures.files):  # such as a README
+            self.notes.append(f"Leave out {name}: it is no teaching text.")
+            del loose[name]
+        for number, (plan, files) in enumerate(zip(lectures.plans, lectures.files, strict=True)):
+            if files and files <= new and lectures.stands_alone(number):
+                self.offer(plan, lectures, f"from {', '.join(sorted(files))}")
+            elif files & new and not files <= new and (home := lectures.home_of(number)) and home.blocks:
+                for name in sorted(files & loose.keys() & new):
+                    self.join(home, loose[name])
+            else:
+                continue
+            for name in files & new:
+                loose.pop(name, None)
 
-    def place(self, loose: dict[str, list[Passage]]) -> None:
+    def place(self, loose: dict[str, list[Passage]], lectures: Lectures | None) -> None:
         """Each file's homeless passages go to the chapter most like them, or are offered as a new one."""
-        loose = {name: kept for name, some in loose.items() if (kept := [p for p in some if p.kind != "exercise"])}
+        if not self.is_edition:
+            loose = {name: kept for name, some in loose.items() if (kept := [p for p in some if p.kind != "exercise"])}
         if not loose:
             return
         held: dict[str, list[Passage]] = {}
@@ -157,40 +196,37 @@ class Placing:
             elif best and fits[best] >= least:
                 self.join(chapters[best], passages)
             else:
-                self.offer(name, passages)
+                self.offer(
+                    ChapterPlan(title=self.title_of(passages), sources=[name]), lectures, f"{name} fits no other"
+                )
 
     def join(self, chapter: Chapter, passages: list[Passage]) -> None:
-        words, document = words_in(passages), self.document
+        words, name, title = words_in(passages), passages[0].source, self.title_of(passages)
         sections = [block for owner, block in self.sections() if owner is chapter]
-        if isinstance(document, Report) or (document.model and words < SECTION_WORDS):
+        if chapter.sources and name in self.found.new_sources:
+            chapter.sources.append(name)
+        if self.is_edition:
+            self.joined.setdefault(chapter.id, []).append(name)
+        elif sections and (isinstance(self.document, Report) or words < SECTION_WORDS):
             about = [Passage(block.id, "", block.markdown or block.focus) for block in sections]
             best = rank(" ".join(passage.text for passage in passages), about)[0]
             block = next(block for block in sections if block.id == best.id)
             self.arrive(block, leading(rank(chapter.title, passages), SECTION_WORDS))
             return
-        title = self.title_of(passages)
-        if document.model:
-            evidence = [passage.id for passage in leading(passages, MOST_PER_WORD * 1200)]
-            blocks = [Block(type="section", title=title, words=min(words, 1200), evidence=evidence)]
         else:
-            planned = plan_blocks(chapter, passages, ConceptGraph(), "standard", document.language)
-            blocks = [block for block in planned if block.type in ("section", "code")]
-        for number, block in enumerate(blocks):
-            block.id = f"b{digest(chapter.id, passages[0].id, number, length=8)}"
-        place = chapter.blocks.index(sections[-1]) + 1
-        chapter.blocks[place:place] = blocks
-        chapter.sources = list(dict.fromkeys([*chapter.sources, passages[0].source]))
-        self.notes.append(f"Add '{title}' to '{chapter.title}', from {passages[0].source}.")
+            evidence = [passage.id for passage in leading(passages, MOST_PER_WORD * 1200)]
+            block = Block(type="section", title=title, words=min(words, 1200), evidence=evidence)
+            block.id = f"b{digest(chapter.id, passages[0].id, 0, length=8)}"
+            chapter.blocks.insert(chapter.blocks.index(sections[-1]) + 1 if sections else len(chapter.blocks), block)
+        self.notes.append(f"Add '{title}' to '{chapter.title}', from {name}.")
 
     def title_of(self, passages: list[Passage]) -> str:
         first, source = passages[0], self.library.describe(passages[0].source)
         whole = source.title if first.source in self.found.new_sources else ""
         return whole or (first.headings[-1] if first.headings else source.title or source.source)
 
-    def offer(self, name: str, passages: list[Passage]) -> None:
-        document = self.document
-        plan = ChapterPlan(title=self.title_of(passages), sources=[name])
-        (chapter,) = with_ids([plan], {chapter.id for chapter in document.chapters})
-        document.chapters.append(chapter)
-        self.pool(chapter, passages)
-        self.notes.append(f"New chapter '{chapter.title}': {name} fits no other. Delete it from the plan to decline.")
+    def offer(self, plan: ChapterPlan, lectures: Lectures | None, reason: str) -> None:
+        chapters, name = self.document.chapters, file_of(plan.sources[0], self.found.new_sources)
+        (chapter,) = with_ids([plan], {chapter.id for chapter in chapters})
+        chapters.insert(lectures.place_for(name) if lectures and name else len(chapters), chapter)
+        self.notes.append(f"New chapter '{chapter.title}': {reason}. Delete it from the plan to decline.")

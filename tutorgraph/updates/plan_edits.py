@@ -6,7 +6,9 @@ from tutorgraph.errors import InputError
 from tutorgraph.extractive.places import file_of, resolve
 from tutorgraph.retrieval.library import Library
 from tutorgraph.sources.selection import suggestion
-from tutorgraph.state.spine import ChapterPlan
+from tutorgraph.state.changes import body, with_ids
+from tutorgraph.state.document import Book, Report
+from tutorgraph.state.spine import ChapterPlan, Spine
 
 
 def check_sources(chapters: Sequence[ChapterPlan], library: Library, shown: Sequence[ChapterPlan] = ()) -> None:
@@ -28,12 +30,32 @@ def files_named(chapters: Sequence[ChapterPlan], names: Collection[str]) -> set[
     return {name for chapter in chapters for place in chapter.sources if (name := file_of(place, names))}
 
 
-def struck_by_edit(before: Sequence[ChapterPlan], after: Sequence[ChapterPlan], library: Library) -> list[str]:
+def struck_by_edit(
+    before: Sequence[ChapterPlan], after: Sequence[ChapterPlan], library: Library, in_use: Collection[str] = ()
+) -> list[str]:
     """Return the files that the plan named and now does not."""
     names, titles = {source.source for source in library.sources()}, {chapter.title for chapter in before}
     if any(not chapter.sources and chapter.title not in titles for chapter in after):
         # A new chapter that names no source may be meant to take over from those that were deleted.
         staying = {chapter.title for chapter in after}
         before = [chapter for chapter in before if chapter.title in staying]
-    kept = files_named(after, names)
+    kept = files_named(after, names).union(in_use)
     return sorted(files_named(before, names) - kept) if kept else []
+
+
+def edit_plan(document: Book | Report, spine: Spine, library: Library) -> list[str]:
+    """Return the files that the edit strikes. A chapter whose id or title and sources stay keeps its blocks."""
+    before, left = body(document), body(document)
+    taken, chapters = {chapter.id for chapter in document.chapters}, []
+    for plan in (plan for plan in spine.chapters if plan.content_type != "overview"):
+        matches = [c for c in left if c.id == plan.id] or [c for c in left if c.title == plan.title]
+        if not matches:
+            chapters += with_ids([plan], taken)
+            continue
+        left.remove(old := matches[0])
+        chapters.append(old.model_copy(update=plan.model_dump(exclude_unset=True, exclude={"id"})))
+        if isinstance(document, Book) and chapters[-1].sources != old.sources:
+            chapters[-1].blocks = []
+    document.title, document.chapters = spine.title or document.title, chapters
+    in_use = library.get(key for block in document.blocks() for key in block.evidence).values()
+    return struck_by_edit(before, chapters, library, {passage.source for passage in in_use})
