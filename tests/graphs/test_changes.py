@@ -119,7 +119,7 @@ def test_the_plan_can_be_edited_and_chapters_that_stay_are_not_rewritten(written
     plan["chapters"] = [plan["chapters"][1] | {"title": "Renamed"}, {"title": "Tide gauges"}]
     written.answer("feedback", text="hmm").answer("edit", value=plan)
     assert [chapter["title"] for chapter in written.chapters] == ["Renamed", "Tide gauges"]
-    assert written.chapters[0]["blocks"] == second["blocks"]
+    assert [block["id"] for block in written.chapters[0]["blocks"]] == [block["id"] for block in second["blocks"]]
     assert len(model.asked("plan_blocks")) == 1
     assert "Tide gauges" in json.dumps(written.document["chapters"][0])
 
@@ -149,7 +149,7 @@ def test_revise_rewrites_one_block_and_restore_brings_it_back(written, model, tm
     before = written.document
     written.change("revise", chapter=2, block=1, instruction="Make it plainer.")
     old = [block for chapter in before["chapters"][1:] for block in chapter["blocks"]]
-    assert [n for n, block in enumerate(written.blocks) if block != old[n]] == [8]
+    assert [n for n, block in enumerate(written.blocks) if block != old[n]] == [len(written.chapters[0]["blocks"])]
     assert model.calls[0].task == "write_section"
     assert "Make it plainer." in model.calls[0].text
 

@@ -10,6 +10,8 @@ from tutorgraph import InputError
 from tutorgraph.home import run_folder
 from tutorgraph.state.answers import check_answer
 
+OWN_TEXT = 'Mine.[^1] Use `r"[^0-9]"`.\n\n[^1]: See the log.'
+
 
 def plan_of(thread):
     return thread.change("update", yes=False).asked["summary"]
@@ -65,7 +67,10 @@ def test_a_knowledge_base_that_changes_under_a_paused_run(book, model, notes, cl
     assert book.send(None).status == "partial"
     assert "Cited passages that have left the sources" in book.warnings
 
-    assert (book.change("update").answer("accept").status, cited_files(book)) == ("complete", {"04-tides-in-real-seas.md"})
+    assert (book.change("update").answer("accept").status, cited_files(book)) == (
+        "complete",
+        {"04-tides-in-real-seas.md"},
+    )
 
 
 def test_a_restored_block_whose_sources_are_gone_is_not_revised_without_them(book, notes):
@@ -111,9 +116,9 @@ def test_a_retry_makes_the_revision_that_failed_and_no_other(book, model):
     assert "Make it plainer." in model.asked("write_quiz")[-1].text
 
 
-def test_a_users_own_footnotes_are_kept_as_text(edition):
-    edition.start(yes=True).change("revise", chapter=1, block=1, text="Mine.[^1]\n\n[^1]: See the log.")
-    assert edition.blocks[0]["markdown"] == "Mine.(1)\n\n(1): See the log."
+def test_a_users_own_footnotes_and_code_are_kept_as_typed(edition):
+    edition.start(yes=True).change("revise", chapter=1, block=1, text=OWN_TEXT)
+    assert edition.blocks[0]["markdown"] == OWN_TEXT
 
 
 def test_a_comparison_keeps_its_table_when_a_file_in_it_goes(research, notes):

@@ -7,6 +7,7 @@ from tutorgraph.render.exports.entries import entry
 from tutorgraph.render.exports.gfm import MARK, escape, link, quoted, rewrite, rewrite_line
 from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
 from tutorgraph.render.exports.pictures import Picture
+from tutorgraph.sources.own_output import EXPORT_MARK
 from tutorgraph.state.document import Book, Report
 from tutorgraph.text.markup import paragraphs
 
@@ -30,7 +31,7 @@ def manuscript_markdown(manuscript: Manuscript, folder: str) -> tuple[str, dict[
     parts += [written(part, folder) for part in manuscript.parts]
     text = MARKS.sub(lambda marks: footnote_marks(marks[0], manuscript), paragraphs(parts))
     files = {part.name: part.data for part in manuscript.parts if isinstance(part, Picture)}
-    return paragraphs([text, footnotes(manuscript)]) + "\n", files
+    return paragraphs([text, f"<!-- {EXPORT_MARK} -->", footnotes(manuscript)]) + "\n", files
 
 
 def written(part: Part, folder: str) -> str:

@@ -25,7 +25,7 @@ from tutorgraph.sources.pool import ParserPool
 from tutorgraph.sources.reading import check_size
 from tutorgraph.sources.selection import Selection, select
 from tutorgraph.sources.surveys import FileSurvey, Sorter
-from tutorgraph.sources.triage import sort_by_name
+from tutorgraph.sources.triage import shareable, sort_by_name
 
 CLOCK_GRAIN_NS = 50_000_000
 
@@ -93,7 +93,7 @@ class Mirror:
             self.database.execute("DELETE FROM vectors WHERE id NOT IN (SELECT id FROM passages)")
         if embedder:
             update_vectors(self.database, embedder)
-        store_contents(self.database, [file for file in files if file.kind not in ("excluded", "hidden", "staff")])
+        store_contents(self.database, shareable(files))
         return self.account
 
     def digest(self, file: Found) -> str:

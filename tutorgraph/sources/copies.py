@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -39,9 +39,14 @@ def format_rank(name: str) -> int:
     return order.index(suffix) if suffix in order else len(order)
 
 
-def find_copies(texts: Mapping[str, Shingles]) -> dict[str, str]:
-    """Return the name of each copy with that of its original. Of two equal texts, the earlier is the original."""
-    names = sorted((n for n in texts if len(texts[n]) >= FEWEST), key=lambda n: (format_rank(n), -len(texts[n])))
+def find_copies(texts: Mapping[str, Shingles], listed: Collection[str] = ()) -> dict[str, str]:
+    """Return the name of each copy with that of its original. Of two equal texts, the earlier is the original.
+
+    A file that is `listed` in the author's table of contents gives way only to itself in a better format.
+    """
+    names = sorted(
+        (n for n in texts if len(texts[n]) >= FEWEST), key=lambda n: (n not in listed, format_rank(n), -len(texts[n]))
+    )
     if len(names) < 2:
         return {}
     sizes = [len(texts[name]) for name in names]
@@ -65,7 +70,11 @@ def find_copies(texts: Mapping[str, Shingles]) -> dict[str, str]:
             needed = 0.8 if is_rendering(name, names[owner]) else SAME_TEXT
             if count >= needed * distinct[owner] and distinct[owner] > sizes[owner] / 2:
                 copies.setdefault(names[owner], name)
-    return copies
+    return {name: original for name, original in copies.items() if name not in listed or are_namesakes(name, original)}
+
+
+def are_namesakes(name: str, other: str) -> bool:
+    return PurePosixPath(name).stem.casefold() == PurePosixPath(other).stem.casefold()
 
 
 def is_rendering(name: str, original: str) -> bool:
@@ -80,7 +89,7 @@ def is_rendering(name: str, original: str) -> bool:
 def is_copy(name: str, original: str, is_known: NDArray[np.bool_]) -> bool:
     if not is_rendering(name, original):
         return bool(is_known.mean() >= SAME_TEXT)
-    if PurePosixPath(name).stem.casefold() == PurePosixPath(original).stem.casefold() and is_known.mean() >= NAMESAKE:
+    if are_namesakes(name, original) and is_known.mean() >= NAMESAKE:
         return True
     # A rendering differs a little everywhere. A text that says more has whole paragraphs of its own.
     stretches = np.array_split(is_known, max(1, len(is_known) // STRETCH))

@@ -5,11 +5,11 @@ import re
 import zipfile
 import zlib
 
-MARK = "Made with tutorgraph"  # in the metadata of a PDF, DOCX or EPUB, and as a comment in Markdown
+EXPORT_MARK = "Made with tutorgraph"  # in the metadata of a PDF, DOCX or EPUB, and as a comment in Markdown
 MARKS = {
-    ".md": re.compile(rb"^<!-- %b -->\r?$" % MARK.encode(), re.MULTILINE),
+    ".md": re.compile(rb"^<!-- %b -->\r?$" % EXPORT_MARK.encode(), re.MULTILINE),
     ".html": re.compile(rb'<meta name="generator" content="tutorgraph"'),
-    ".pdf": re.compile(rb"<pdf:Keywords>%b|/Keywords ?\(%b" % (MARK.encode(), MARK.encode())),
+    ".pdf": re.compile(rb"<pdf:Keywords>%b|/Keywords ?\(%b" % (EXPORT_MARK.encode(), EXPORT_MARK.encode())),
 }
 METADATA = re.compile(r"docProps/core\.xml|meta\.xml|.*\.opf")
 # Exports from before there was a mark open with one of these.
@@ -32,7 +32,7 @@ def has_mark(data: bytes, suffix: str) -> bool:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             names = filter(METADATA.fullmatch, archive.namelist())
-            return any(MARK.encode() in archive.open(name).read(100_000) for name in names)
+            return any(EXPORT_MARK.encode() in archive.open(name).read(100_000) for name in names)
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError):
         return False  # its reader will say what is wrong
 

@@ -58,9 +58,10 @@ EXAM_RULES = [
     )
 ]
 QUESTION = re.compile(
-    r"^\W*(?:(?:question|problem|exercise|task|q)\s*\d|第\s*[\d一二三四五六七八九十]+\s*题|[一二三四五]、.{0,4}题|\d+\\?[.)、].*[?？])",
+    r"^\W*(?:(?:question|problem|exercise|task|q)\s*\d|第\s*[\d一二三四五六七八九十]+\s*题|[一二三四五]、.{0,4}题)",
     re.IGNORECASE | re.MULTILINE,
 )
+NUMBERED_QUESTION = re.compile(r"^\W*\d+\\?[.)、].*[?？]", re.MULTILINE)
 NUMBERED = re.compile(
     r"^[*( ]*\d+[a-z]?\\?[.)、]|^\W*(?:answer|solution|答案?|解)\W{0,2}[:：]", re.IGNORECASE | re.MULTILINE
 )
@@ -109,31 +110,29 @@ def has_doubtful_folder(name: str) -> bool:
 
 def is_staff_text(name: str, title: str, text: str, neighbours: Collection[str] = ()) -> bool:
     """Return whether the text is staff material. `neighbours` are the stems of the other files in its folder."""
-    opening, questions = f"{title}\n{text[:OPENING]}", len(QUESTION.findall(text))
-    rules = sum(bool(sign.search(opening)) for sign in EXAM_RULES)
-    is_paper = questions > 1 or len(POINTS.findall(text)) > 1
+    opening = f"{title}\n{text[:OPENING]}"
     if CERTAIN_NAME.search(name_words(title)) or DECLARATION.search(opening) or is_roster(text):
         return True
-    if (is_paper and (rules > 1 or len(MARKING.findall(text)) > 1)) or len(LETTER_KEY.findall(text)) > 4 + len(
-        text
-    ) / 200:
+    rules = sum(bool(sign.search(opening)) for sign in EXAM_RULES)
+    is_paper = any(len(sign.findall(text)) > 1 for sign in (QUESTION, NUMBERED_QUESTION, POINTS))
+    is_key = len(LETTER_KEY.findall(text)) > 4 + len(text) / 200
+    if is_key or (is_paper and (rules > 1 or len(MARKING.findall(text)) > 1)):
         return True
     opens_with_question = bool(QUESTION.search(text[:200]))
-    for step in [*steps_of(name), title]:
+    for step, is_name in [*((step, True) for step in steps_of(name)), (title, False)]:
         if not (found := suspect_word(step)):
             continue
         word = found[1] or found[2]
-        if not opens_with_question and not rules and is_subject(word, text):
+        if not (opens_with_question or rules) and is_subject(word, text):
             continue
-        if found.re is DOUBTFUL_NAME and step != title:
+        if rules or (found.re is DOUBTFUL_NAME and is_name):
             return True
-        has_sheet = re.sub(rf"(?i)[\W_]+{ANSWERS}$", "", step) in {*neighbours} - {step}  # tides, tides-solutions
-        gives_answers = found.string.endswith(("solutions", "answers", "solution")) and (
-            has_sheet or NUMBERED.search(opening)
-        )
-        if found.re is DOUBTFUL_NAME and not (word in ("solution", "answer") or rules):
-            continue  # a lesson may be called "Keys" or "Tests"
-        if is_paper or rules or gives_answers:
+        if word in ("solution", "answer"):
+            has_sheet = re.sub(rf"(?i)[\W_]+{ANSWERS}$", "", step) in {*neighbours} - {step}  # tides, tides-solutions
+            is_last_word = found.end() == len(found.string)
+            if opens_with_question or (is_last_word and (has_sheet or NUMBERED.search(opening))):
+                return True
+        elif is_paper and found.re is TOPICAL_NAME:
             return True
     return False
 

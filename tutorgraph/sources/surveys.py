@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tutorgraph.sources.contents import stated_places
 from tutorgraph.sources.copies import Shingles, find_copies, shingles
 from tutorgraph.sources.discovery import FileKind, Found
 from tutorgraph.sources.includes import REFUSALS
@@ -16,7 +17,7 @@ from tutorgraph.sources.own_output import has_mark, has_notice
 from tutorgraph.sources.parts import Reading
 from tutorgraph.sources.selection import Selection
 from tutorgraph.sources.staff import is_staff_text, suspect_steps
-from tutorgraph.sources.triage import bytes_of, own_names, suffix_of
+from tutorgraph.sources.triage import bytes_of, own_names, shareable, suffix_of
 
 # Building the source writes over a file of that name, which can therefore be nothing but its rendering.
 KNITTED = (".md", ".html", ".pdf", ".tex", ".r")
@@ -152,13 +153,14 @@ class Sorter:
             if any((folder, path.name) in opened for folder in path.parents[:2]):
                 file.kind = "data"
         # Of equal files, the one that is already in use stays, or else the one with the shorter name.
-        texts.sort(key=lambda file: (file.name not in self.in_use, len(file.name)))
+        listed = stated_places(shareable(self.files), {file.name for file in texts})
+        texts.sort(key=lambda file: (file.name not in listed, file.name not in self.in_use, len(file.name)))
         distinct: dict[str, Found] = {}
         for file in (file for file in texts if file.kind == "text"):
             if (first := distinct.setdefault(digests[file.name], file)) is not file:
                 file.kind, file.original = "copy", first.name
         named = {file.name: file for file in distinct.values()}
-        for name, original in find_copies({name: self.surveys[name].shingles for name in named}).items():
+        for name, original in find_copies({name: self.surveys[name].shingles for name in named}, listed).items():
             self.follow(named[name], named[original], "copy")
 
 

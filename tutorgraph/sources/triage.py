@@ -26,10 +26,10 @@ BUILD = re.compile(
 UNSUPPORTED = re.compile(r"ppt|ppsx?|odp|key|pages|doc|wps|djvu|mobi|ps|one|org|adoc|typ|lyx|rnw|caj")
 HOUSEKEEPING = re.compile(
     r"(?i:licen[cs]e|copying|contributing|contributors|code.of.conduct|changelog|requirements(?:[-_]dev)?\.txt|cmakelists"
-    r"|robots\.txt|404|_sidebar|_navbar|_coverpage|setup\.py|conf\.py|__init__)(?:\.\w+)?|(?:SUMMARY|AUTHORS|CITATION)(?:\.\w+)?"
+    r"|robots\.txt|404|genindex\.html|search\.html|_sidebar|_navbar|_coverpage|setup\.py|conf\.py|__init__)(?:\.\w+)?|(?:SUMMARY|AUTHORS|CITATION)(?:\.\w+)?"
 )
 BUILD_FOLDER = re.compile(
-    r"_(?:build|site|book|freeze|static|templates|layouts|includes|extensions|minted.*)|site_libs|libs|renv|venv|.*_(?:cache|files)"
+    r"_(?:build|site|book|freeze|sources|static|templates|layouts|includes|extensions|minted.*)|site_libs|libs|renv|venv"
 )
 TEMPLATE = re.compile(
     r"(?:^|(?:report|project|thesis|latex|paper|proposal|beamer|slides?|homework|lecture|my)[-_ ]?)template$"
@@ -44,28 +44,41 @@ TEX_SETTING = re.compile(
 TEX_BODY = re.compile(
     rb"(?m)^[ \t]*\\(?:begin\{document\}|(?:sub)*section\*?\{[^#]|chapter\*?\{[^#]|item\b)|^[A-Z]\w* \w+ \w+ "
 )
+PLAIN = {".txt", ".csv", ".tsv"}
 MAX_CODE_BYTES = 20_000  # a longer program is a tool, and not a listing that a student reads
 
 
 def sort_by_name(files: Sequence[Found], selection: Selection) -> None:
     """Set each file's kind. Those that stay `text` are to be read, and may yet prove to be something else."""
-    is_mixed = any(
-        suffix_of(file) in SUFFIXES.keys() - {".txt", ".csv", ".tsv"} and not is_code(file) for file in files
-    )
-    for file in (file for file in files if file.kind != "hidden"):
-        if selection.matches(file.place, selection.exclude):
+    is_mixed = any(suffix_of(file) in SUFFIXES.keys() - PLAIN and not is_code(file) for file in files)
+    paths = [Path(file.place) for file in files]
+    # What a program made: the folders beside a rendered page, and a site that Sphinx built.
+    built = {path.parent / f"{path.stem}_{what}" for path in paths for what in ("files", "cache") if path.suffix}
+    built |= {path.parent for path in paths if path.name == "searchindex.js"} - {file.top for file in files}
+    for file, path in zip(files, paths, strict=True):
+        if file.kind != "hidden" and selection.matches(file.place, selection.exclude):
             file.kind, file.problem = "excluded", ""
-        elif file.kind == "text" and not file.is_named and not selection.singles_out(file.place):
-            if not (file.problem and os.path.isdir(file.place)):  # noqa: PTH112
-                file.kind = "build" if is_style(file) else kind_by_name(PurePosixPath(own_name(file)), is_mixed)
-            if (
-                file.kind != "build"
-                and is_held_back(file, selection)
-                and not selection.matches(file.place, selection.include)
-            ):
-                file.kind = "staff"
-            file.problem = file.problem if file.kind == "text" else ""
+        if file.kind != "text" or file.is_named or selection.singles_out(file.place):
+            continue
+        if not (file.problem and os.path.isdir(path)):  # noqa: PTH112
+            file.kind = kind_by_name(PurePosixPath(own_name(file)), is_mixed)
+        if file.kind != "picture" and (
+            is_style(file) or any(path.parents[n] in built for n in range(own_name(file).count("/")))
+        ):
+            file.kind = "build"
+        if (
+            file.kind != "build"
+            and is_held_back(file, selection)
+            and not selection.matches(file.place, selection.include)
+        ):
+            file.kind = "staff"
+        file.problem = file.problem if file.kind == "text" else ""
     keep_lecture_code(files)
+
+
+def shareable(files: Sequence[Found]) -> list[Found]:
+    """Return the files that may be consulted, such as for a table of contents."""
+    return [file for file in files if file.kind not in ("excluded", "hidden", "staff")]
 
 
 def suffix_of(file: Found) -> str:

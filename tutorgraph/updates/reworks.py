@@ -1,6 +1,5 @@
 """Changes to single blocks of a finished document."""
 
-import re
 from collections.abc import Collection
 
 from tutorgraph.state.blocks import Block
@@ -24,20 +23,19 @@ def instructed(block: Block, document: Document, instruction: str, attempt: int 
     return reopened(block, document, instruction=instruction, attempt=attempt).dump()
 
 
-def put_own_text(block: Block, text: str, document: Document) -> None:
-    """A citation survives only on a sentence that is unchanged, since nothing else has been checked."""
-    claims = {citation.id: citation.claim for citation in document.citations if f"[^{citation.id}]" in block.markdown}
-    bare = " ".join(CITATION_MARK.sub("", text).split())
-    stands = {name for name, claim in claims.items() if " ".join(claim.split()) in bare}
-    notes = {mark[1] for mark in CITATION_MARK.finditer(text) if text.startswith(":", mark.end())} - claims.keys()
-
-    def kept(mark: re.Match[str]) -> str:
-        """The user's own footnotes become plain text, which cannot pass for a checked citation."""
-        return mark[0] if mark[1] in stands else f"({mark[1]})" if mark[1] in notes else ""
-
-    block.markdown = CITATION_MARK.sub(kept, text)
+def put_own_text(block: Block, text: str, document: Document) -> int:
+    """Return how many citations are dropped. One stays only on an unchanged sentence, as nothing else was checked."""
+    ours, marked = {citation.id: citation.claim for citation in document.citations}, block.marks()
+    block.markdown, block.data = text, None
     block.type = block.type if block.kind.is_prose else "text"
-    block.data, block.origin, block.status, block.problem = None, "user", "ready", ""
+    cited = [name for name in block.marks() if name in ours]
+    bare = " ".join(without_marks(block.model_copy(), ours).markdown.split())
+    dropped = [name for name in cited if name not in marked or " ".join(ours[name].split()) not in bare]
+    without_marks(block, dropped)
+    block.flags = [flag for flag in block.flags if " ".join(flag.sentence.split()) in bare]
+    block.origin, block.status, block.problem, block.name, block.checked = "user", "ready", "", "", False
+    block.role = "" if block.role == "summary" else block.role
+    return len(dropped)
 
 
 def keep_own_blocks(document: Document, before: Json, gone: Collection[str]) -> None:

@@ -4,7 +4,7 @@ from tutorgraph.errors import InputError
 from tutorgraph.nodes.writing import delivered
 from tutorgraph.runtime.history import current_numbers
 from tutorgraph.runtime.publishing import departed
-from tutorgraph.runtime.session import Session
+from tutorgraph.runtime.session import Session, warn
 from tutorgraph.state.changes import check_change
 from tutorgraph.state.document import load_document
 from tutorgraph.state.threads import ThreadState, Update
@@ -28,7 +28,8 @@ def reopen_part(state: ThreadState, session: Session) -> Update:
     gone = departed(document, session.library)
     for block in check_change(document, change, has_model=session.model is not None):
         if change.text is not None:
-            put_own_text(block, change.text.strip(), document)
+            if dropped := put_own_text(block, change.text.strip(), document):
+                warn(f"Citations removed from sentences that you changed: {dropped}.")
             continue
         if any(citation.passage in gone and citation.id in block.marks() for citation in document.citations):
             raise InputError(f"'{block.title or block.type}' cites text that has left the sources. Run `update` first.")

@@ -11,6 +11,7 @@ from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.pandoc import convert, prepare
 from tutorgraph.render.exports.tree import PandocTree, div, node, text
 from tutorgraph.render.exports.typesetter import LAYOUT
+from tutorgraph.sources.own_output import EXPORT_MARK
 from tutorgraph.state.document import Book, Report
 
 STYLE = re.compile(r'<w:style [^>]*w:styleId="([^"]+)".*?</w:style>', re.DOTALL)
@@ -42,6 +43,7 @@ def docx(manuscript: Manuscript, scratch: Path) -> bytes:
         styles = styles.replace("<w:pageBreakBefore/>", "")
     (scratch / "styles.docx").write_bytes(reference_document(styles, scratch))
     meta = {"title": node("MetaInlines", tree.title), "lang": node("MetaString", tree.language)}
+    meta["keywords"] = {"t": "MetaList", "c": [node("MetaInlines", [text(EXPORT_MARK)])]}
     files = unpacked(convert(blocks, meta, "docx", scratch, "--reference-doc=styles.docx"))
     files["word/document.xml"] = LONE_SIGN.sub(AS_TEXT, files["word/document.xml"])
     return packed(files)

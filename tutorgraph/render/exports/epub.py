@@ -8,6 +8,7 @@ from tutorgraph.render.exports.pandoc import convert, prepare
 from tutorgraph.render.exports.tree import PandocTree, attributes, node, text
 from tutorgraph.render.exports.typesetter import LAYOUT
 from tutorgraph.render.plain import plain_text
+from tutorgraph.sources.own_output import EXPORT_MARK
 
 
 def epub(manuscript: Manuscript, scratch: Path) -> bytes:
@@ -17,6 +18,7 @@ def epub(manuscript: Manuscript, scratch: Path) -> bytes:
     meta = {
         "title": plain_text(document.title) or "–",
         "lang": tree.language,
+        "source": EXPORT_MARK,
         "toc-title": manuscript.label("contents"),
         # A library then takes a new export for the same book.
         "identifier": uuid.uuid5(uuid.NAMESPACE_URL, f"tutorgraph:{document.id or document.title}").urn,

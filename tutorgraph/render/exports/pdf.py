@@ -10,6 +10,7 @@ from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.tree import PandocTree, mathml_of
 from tutorgraph.render.exports.typesetter import Typesetter, culprits
 from tutorgraph.render.plain import plain_text
+from tutorgraph.sources.own_output import EXPORT_MARK
 from tutorgraph.state.document import Report
 
 
@@ -24,6 +25,7 @@ def pdf(manuscript: Manuscript, scratch: Path) -> bytes:
     add_mathml(tree, typesetter)
     data = {
         "kind": document.kind,
+        "mark": EXPORT_MARK,
         "name": plain_text(document.title),
         "language": tree.language.split("-")[0].lower(),
         "contents": manuscript.label("contents"),

@@ -132,7 +132,7 @@
 
 #let book(data) = {
   let (is-book, wide) = (data.kind == "book", data.language in ("zh", "ja", "ko"))
-  set document(title: data.name, date: none)
+  set document(title: data.name, keywords: data.mark, date: none)
   set page(paper: "a4", margin: (x: 27mm, top: 28mm, bottom: 27mm))
   set text(font: fonts(data.language), size: if wide { 10.5pt } else { 11pt }, lang: data.language)
   set par(justify: true, leading: if wide { 0.9em } else { 0.66em }, spacing: if wide { 1.4em } else { 1.15em })
