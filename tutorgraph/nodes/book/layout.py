@@ -48,6 +48,7 @@ def overview(state: BookState, session: Session) -> Update:
         title=spine.title,
         description=state.proposal.description if state.proposal else "",
         language=state.run.language,
+        pictures=state.run.pictures,
         model=model_label(session),
         chapters=with_ids(spine.chapters, set()),
         concept_graph=spine.concept_graph,
