@@ -22,6 +22,7 @@ FORMULA = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 DISPLAY_OPENER = re.compile(r"\$\$|\\\[\s*$|\\begin\{((?:equation|align|alignat|aligned|gather)\*?)\}")
+MAX_TOKEN_NESTING = 110  # two for each level of a list; past it, markdown-it drops the rest of the text
 MAX_FORMULA_LINES = 100
 FENCE_OR_ROW = re.compile(r"^ *(`{3,}|~{3,})(?s:.*?)(?:^ *\1|\Z)|^ *\|.*", re.MULTILINE)
 LINE_BREAK = re.compile(r"<br ?/?>")
@@ -32,7 +33,9 @@ WIDE_PUNCTUATION = re.compile("[\u3001-\u303f\uff01-\uff65“”‘’]")
 @cache
 def parser(*, inline: bool = True) -> MarkdownIt:
     """Adds the tokens math_inline (display style if meta["display"]), math_block and citation. Shared: do not alter."""
-    markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    markdown = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_TOKEN_NESTING}).enable(
+        ["table", "strikethrough"]
+    )
     markdown.core.ruler.before("block", "formula_bars", protect_formula_bars)
     markdown.block.ruler.before("table", "math_block", display_formula, {"alt": ["paragraph", "blockquote", "list"]})
     markdown.block.ruler.disable("reference")  # it would swallow a line such as "[^id]: more"

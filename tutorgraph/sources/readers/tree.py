@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from html import escape
 
-from lxml import html  # type: ignore[import-untyped]
+from lxml import etree, html  # type: ignore[import-untyped]
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 from tutorgraph.sources.parts import Part, SourceFile
@@ -42,6 +42,7 @@ PLACEHOLDER_LINK = re.compile(r"\[(?:link|ref|\?+)\]|\?\?|")
 UNSTRESSED = re.compile(r"\bno[- ]?(?:emphasis|bold)|(?:fw-|font-|font-weight[-:] ?)(?:normal|400)")
 SHIFTING_STYLE = re.compile(r"vertical-align\s*:\s*(sup|sub)")
 MOST_NAME_WORDS = 10  # a longer caption would swamp the sentence that refers to it
+PAGE_BREAK = re.compile("[\v\f]|&#(?:1[12]|x[bBcC]);")  # which lxml parses, but refuses to write back
 VERSE_BREAK = hidden("  \n")
 MAX_SPAN = 50
 
@@ -49,7 +50,10 @@ MAX_SPAN = 50
 def parse_html(markup: str) -> HtmlElement:
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     markup = re.sub(r"^\s*<\?xml[^>]*>", "", INVISIBLE.sub("", markup))
-    return html.document_fromstring((markup.strip() or "<p></p>").encode(), parser)
+    try:
+        return html.document_fromstring(PAGE_BREAK.sub(" ", markup).encode(), parser)
+    except etree.ParserError:  # there is nothing in it but spaces and comments
+        return html.document_fromstring("<p></p>")
 
 
 def element(tag: str, text: str) -> str:
