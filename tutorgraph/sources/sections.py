@@ -81,7 +81,9 @@ def sections(parts: list[Part]) -> Iterator[tuple[tuple[str, ...], list[Part]]]:
         bare = number and not kinds and not any(part.text for part in parts[start + 1 : end])
         # On a title slide, in an outline, or where a whole statement is set as one, a heading is all that is said.
         is_last = bare and (after.level <= heading.level or after.page != heading.page)
-        if bare and (outline or (is_last and (heading.page or len(heading.text.split()) > 4))):
+        if bare and (
+            outline or (is_last and (heading.page or VERB.search(heading.text) or heading.text.endswith(".")))
+        ):
             body = [Part(heading.text, page=heading.page), *body]
         yield tuple(part.text for part, _ in above), body
 
