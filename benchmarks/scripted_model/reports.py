@@ -7,7 +7,7 @@ from tutorgraph.retrieval.source_sections import stretches
 
 
 def outline_report(request: Request) -> dict:
-    """A section for each topic, and a table, verdicts and limits."""
+    """As many sections as it is asked for, one with a figure; a table if the question compares; verdicts and limits."""
     findings = re.findall(r"^(\d+)\. .*?, (\d+)\): ", request.text.partition("<task")[0], re.MULTILINE)
     homes = stretches([int(words) for _, words in findings], [1] * request.size)
 
@@ -18,7 +18,9 @@ def outline_report(request: Request) -> dict:
         part(3) | {"findings": [int(n) for (n, _), home in zip(findings, homes, strict=True) if home == number]}
         for number in range(request.size)
     ]
-    closing = {"comparison": part(5), "conclusion": part(4), "limits": part(3)}
+    sections[0]["figure"] = request.made_up(14)
+    compares = re.search("(?i)compar|differ|versus|比较|区别", request.field("The question", "问题"))
+    closing = {"comparison": part(5) if compares else None, "conclusion": part(4), "limits": part(3)}
     return {"thesis": request.made_up(25), "sections": sections, **closing, "left_out": []}
 
 

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from tutorgraph.models.gateway import Gateway
+from tutorgraph.models.window import UNLIMITED
 from tutorgraph.retrieval import chapter_evidence
 
 SUBJECTS = {
@@ -103,3 +105,18 @@ def test_a_small_context_gives_more_sections_and_loses_no_passage(book, model, f
     shown = " ".join(text for call in model.asked("write_section") for text in call.passages.values())
     assert all(text.strip() in shown for subject in SUBJECTS["en"][:5] for text in paragraphs(subject))
     assert "more and shorter sections" in book.warnings
+
+
+def test_a_context_that_is_learnt_only_from_a_refusal_loses_no_passage(book, model, folder, monkeypatch):
+    told = iter([UNLIMITED])
+    context = Gateway.context
+
+    async def unknown_at_first(gateway):
+        return next(told, None) or await context(gateway)
+
+    monkeypatch.setenv("TUTORGRAPH_CONTEXT", "2560")
+    monkeypatch.setattr(Gateway, "context", unknown_at_first)
+    model.script("plan_blocks", {"blocks": [{"type": "section", "title": "All", "headings": [1, 2, 3, 4, 5]}]})
+    book.start(sources=folder(), spine={"title": "Land", "chapters": [{"title": "Landforms", "sources": ["a.md"]}]})
+    assert (book.status, seen(model, "Landforms")) == ("complete", SUBJECTS["en"][:5])
+    assert [entry["source"] for entry in book.document["coverage"] if not entry["chapters"]] == ["b.md"]

@@ -2,7 +2,7 @@ import json
 
 from tutorgraph.text.measures import count_words
 
-REPORT = {"mode": "report", "depth": "manual", "manual_subtopics": 2, "yes": True}
+REPORT = {"question": "How do tides differ?", "mode": "report", "depth": "manual", "manual_subtopics": 2, "yes": True}
 PAPER = "# {title}\n\nThe tides vary from one estuary to the next, and this survey asks why tides vary in {place}.\n"
 
 
@@ -19,7 +19,7 @@ def unseen(report, model):
 def test_the_model_outlines_the_report_and_the_answer_sees_its_sections(research, model):
     def outline(_, usual):
         sections = [{"title": "Forces", "points": ["The Moon", "The Sun"], "findings": [1, 2, 999]}]
-        sections += [{"title": "Cycles", "findings": [2, 3]}, {"title": "Coasts"}]
+        sections += [{"title": "Cycles", "findings": [2, 3]}, {"title": "Coasts", "figure": "A basin"}]
         verdicts = {"title": "Which, and when", "points": ["In an estuary", "In open sea"]}
         return usual | {"thesis": "Geometry rules.", "sections": sections, "conclusion": verdicts}
 
@@ -32,6 +32,7 @@ def test_the_model_outlines_the_report_and_the_answer_sees_its_sections(research
         "Forces",
         "Which, and when",
     ]
+    assert [block["type"] for block in research.chapters[3]["blocks"]] == ["section", "figure"]
     assert unseen(report, model) == set()
     assert sum(count_words(block["markdown"]) for block in research.blocks) >= 2 * 650 + 500
     for call in model.asked("write_findings"):
@@ -63,7 +64,7 @@ def test_a_topic_that_is_retried_joins_the_outline_and_the_close_keeps_its_plan(
     before = research.start(**REPORT).chapters
     assert research.status == "partial"
     assert research.change("retry").status == "complete"
-    assert ids(research) == ["introduction", "section_1", "block_1", "comparison", "conclusion", "limits"]
+    assert ids(research) == ["introduction", "section_1", "section_2", "block_1", "comparison", "conclusion", "limits"]
     assert (research.chapters[1], research.chapters[-2]["title"]) == (before[1], before[-2]["title"])
     assert len(model.asked("outline_report")) == 1
 

@@ -49,12 +49,13 @@ def test_modes_differ(research, mode, folder, question):
     research.start(
         sources=[EXAMPLES / folder], question=question, mode=mode, depth="manual", manual_subtopics=1, yes=True
     )
-    text = research.blocks[1]["markdown"]
+    body = [block["markdown"] for block in research.blocks if block["role"] in (mode, "findings")]
+    text = "\n\n".join(body)
     assert research.status == "complete"
     assert count_words(text) >= SECTION_WORDS[mode]
     assert ("### Checkpoint" in text) == (mode == "learning_path")
     assert bool(re.search("### (Key takeaways|要点)", text)) == (mode == "notes")
-    assert ("|---|" in research.blocks[2]["markdown"]) == (mode in ("comparison", "report"))
+    assert ("|---|" in research.blocks[2]["markdown"]) == (mode == "comparison")
 
 
 @pytest.mark.parametrize("mode", ["notes", "comparison", "learning_path"])

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from langgraph.types import Send
 
+from tutorgraph.retrieval.block_evidence import SMALL_CONTEXT, further_sections
 from tutorgraph.runtime.material import remarked
 from tutorgraph.runtime.publishing import publish_chapter
 from tutorgraph.runtime.session import Session, emit, warn
-from tutorgraph.state.blocks import Block
+from tutorgraph.state.blocks import FRAMING, Block
 from tutorgraph.state.document import Written, block_names
 from tutorgraph.state.jobs import BlockJob, BlockState, ChapterState, Rework, WrittenChapter
 from tutorgraph.state.spine import ChapterPlan
@@ -92,7 +93,23 @@ def awaits_review(state: ChapterState) -> bool:
     return any(block.status == "pending" and block.origin != "source" for block in blocks_so_far(state))
 
 
+async def with_further_sections(state: ChapterState, session: Session) -> list[Block]:
+    """A small context may be learnt only from a refusal, after the plan. What it kept from a writer is written next."""
+    blocks = []
+    for planned, block in zip(state.chapter.blocks, blocks_so_far(state), strict=True):
+        blocks.append(block)
+        is_new_section = block.type == "section" and block.origin == "model" and not planned.markdown
+        if is_new_section and block.status == "ready" and block.role not in FRAMING:
+            unseen = await session.passages(key for key in planned.evidence if key not in block.evidence)
+            if unseen and await session.has_model() and session.gateway:
+                blocks += further_sections(planned, unseen, await session.gateway.context())
+    return blocks
+
+
 async def gather_blocks(state: ChapterState, session: Session) -> Update:
+    if len(blocks := await with_further_sections(state, session)) > len(state.chapter.blocks):
+        warn(SMALL_CONTEXT)
+        return {"chapter": state.chapter.model_copy(update={"blocks": blocks}).dump()}
     if awaits_review(state):
         return {}
     # A source edition leaves out the blocks that it cannot make.

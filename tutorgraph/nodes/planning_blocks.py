@@ -7,7 +7,7 @@ from tutorgraph.errors import BadReply
 from tutorgraph.extractive.chapters import plan_blocks as plan_from_sources
 from tutorgraph.models.call import Prompt
 from tutorgraph.prompts.composing import Piece, as_material, language_name
-from tutorgraph.retrieval.block_evidence import assign_evidence, listed_headings
+from tutorgraph.retrieval.block_evidence import SMALL_CONTEXT, assign_evidence, listed_headings
 from tutorgraph.retrieval.chapter_evidence import in_reading_order
 from tutorgraph.retrieval.source_sections import SourceSection, passages_of
 from tutorgraph.runtime.material import band
@@ -82,11 +82,11 @@ async def allocate_evidence(state: ChapterState, session: Session) -> Update:
     assert session.gateway
     planned_here = [block.model_copy() for block in state.chapter.blocks]
     pool = in_reading_order(list((await session.passages(state.pool)).values()))
-    if not pool and await asyncio.to_thread(lambda: session.library.sources()):
+    if not pool and await asyncio.to_thread(lambda: bool(session.library.sources())):
         warn(f"No passage of the sources matches '{state.chapter.title}', so it is written without citations.")
     blocks = await asyncio.to_thread(assign_evidence, planned_here, pool, await session.gateway.context())
     if len(blocks) > len(planned_here):
-        warn("The model's context is small, so chapters are written in more and shorter sections.")
+        warn(SMALL_CONTEXT)
     return planned(state, blocks)
 
 

@@ -1,18 +1,17 @@
 """What the answer and the closing sections are written from: the other sections, and the passages that those cite."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tutorgraph.prompts.composing import as_material
 from tutorgraph.reports.layout import FRAMES
-from tutorgraph.retrieval.bm25 import rank
+from tutorgraph.retrieval.bm25 import rankings
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.merging import best_of_each
 from tutorgraph.retrieval.source_sections import words_in
+from tutorgraph.runtime.material import remarked
 from tutorgraph.state.blocks import FRAMING, Block
 from tutorgraph.state.document import Chapter, Report
-from tutorgraph.text.markdown import CITATION_MARK
 
 
 def body_sections(report: Report) -> list[tuple[Chapter, Block]]:
@@ -30,7 +29,7 @@ def choose_evidence(chapter: Chapter, report: Report, library: Library) -> None:
     cited = [Counter(sound[mark] for mark in section.marks() if mark in sound) for section in sections]
     leading = [[key for key, _ in own.most_common()] or s.evidence for own, s in zip(cited, sections, strict=True)]
     pool = library.get(key for section in sections for key in section.evidence)
-    by_point = [[passage.id for passage in rank(point, list(pool.values()))] for point in chapter.objectives]
+    by_point = [[passage.id for passage in best] for best in rankings(chapter.objectives, list(pool.values()))]
     block, frame = chapter.blocks[0], FRAMES[chapter.id]
     block.evidence = [key for key in best_of_each([*by_point, *leading], frame.passages) if key in pool]
     block.words = min(frame.words, max(60, words_in(pool[key] for key in block.evidence)))
@@ -39,13 +38,9 @@ def choose_evidence(chapter: Chapter, report: Report, library: Library) -> None:
 def sections_as_written(report: Report, labels: Mapping[str, str]) -> str:
     """Return the sections' text. A citation stays only if its passage has one of these labels, which are by id."""
     sound = sound_citations(report)
-
-    def relabel(mark: re.Match[str]) -> str:
-        name = labels.get(sound.get(mark[1], ""))
-        return f"[{name}]" if name else ""
-
+    marks = {c.id: f"[{labels[c.passage]}]" if c.id in sound and c.passage in labels else "" for c in report.citations}
     texts = (f"## {chapter.title}\n{block.markdown}" for chapter, block in body_sections(report))
-    return CITATION_MARK.sub(relabel, as_material("\n\n".join(texts)))
+    return remarked(as_material("\n\n".join(texts)), marks)
 
 
 def outline_text(chapters: Sequence[Chapter]) -> str:

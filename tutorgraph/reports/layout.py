@@ -29,10 +29,10 @@ class FramePlan(NamedTuple):
 
 
 FRAMES = {
-    "introduction": FramePlan("introduction_of_report", "answer_in_brief", 180, 8),
-    "comparison": FramePlan("comparison_table", "comparison", 300, 16),
-    "conclusion": FramePlan("conclusion", "conclusion", 420, 16),
-    "limits": FramePlan("limits", "limits_of_evidence", 200, 10),
+    "introduction": FramePlan("introduction_of_report", "answer_in_brief", 180, 6),
+    "comparison": FramePlan("comparison_table", "comparison", 300, 14),
+    "conclusion": FramePlan("conclusion", "conclusion", 400, 14),
+    "limits": FramePlan("limits", "limits_of_evidence", 200, 8),
 }
 
 

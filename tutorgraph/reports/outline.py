@@ -7,9 +7,10 @@ from typing import Annotated
 from pydantic import Field
 
 from tutorgraph.prompts.composing import Piece, as_material
-from tutorgraph.reports.layout import frame_section, report_section
+from tutorgraph.reports.layout import FRAMES, frame_section, report_section
 from tutorgraph.retrieval.allocation import Need, allocate
 from tutorgraph.retrieval.source_sections import SourceSection, passages_of, words_in
+from tutorgraph.state.blocks import Block
 from tutorgraph.state.bounds import FEW, MANY, MEDIUM, Phrase
 from tutorgraph.state.coverage import Coverage
 from tutorgraph.state.document import Chapter, Report
@@ -29,6 +30,7 @@ class OutlinePart(Record):
 
 class OutlineSection(OutlinePart):
     findings: Numbers = []
+    figure: Annotated[Note, MEDIUM] = ""  # what a figure after it should show
 
 
 class Exclusion(Record):
@@ -69,18 +71,25 @@ def outlined_sections(
     excluded, chosen = {entry.source for entry in report.coverage}, set().union(*named)
     kept = [finding for finding in findings[:required] if finding.source not in excluded]
     kept += [finding for finding in findings[required:] if finding.passages[0].id in chosen]
-    total = SECTION_WORDS[report.mode] * sum(topic.status == "completed" for topic in report.topics)
+    topics, each = sum(topic.status == "completed" for topic in report.topics), SECTION_WORDS[report.mode]
+    total = max(each, each * topics - FRAMES["limits"].words)  # the sections leave their limits to the close
     even = total / len(outline.sections)
     needs = [Need(" ".join([s.title, *s.points]), even, own) for s, own in zip(outline.sections, named, strict=True)]
     given = [passages_of(own) for own in allocate(kept, needs)]
-    chapters = []
+    chapters: list[Chapter] = []
     for number, (section, evidence) in enumerate(zip(outline.sections, given, strict=True), 1):
         held = words_in(evidence)
         wanted = math.ceil(EVEN_SHARE * even + (1 - EVEN_SHARE) * total * held / max(1, sum(map(words_in, given))))
         # A section with the role of its mode is a topic's, and says so when its evidence is thin.
         role = "findings" if 2 * held >= wanted else report.mode
         chapter = report_section(f"section_{number}", section.title, role, min(wanted, max(60, held)), evidence, report)
-        chapters += [chapter.model_copy(update={"objectives": section.points})] if evidence else []
+        chapter.objectives = section.points
+        if section.figure and all(len(other.blocks) == 1 for other in chapters):  # one figure in a report
+            first = chapter.blocks[0]
+            chapter.blocks.append(
+                Block(id=f"{first.id}f", type="figure", focus=section.figure, evidence=first.evidence)
+            )
+        chapters += [chapter] if evidence else []
     return chapters
 
 

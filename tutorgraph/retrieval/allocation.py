@@ -74,7 +74,7 @@ class Allocation:
         contested: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
         for row, rivals in self.rivals.items():
             contested[rivals].append(row)
-        guesses = {}
+        guesses: dict[int, int] = {}
         for rivals, rows in contested.items():
             turns = stretches([self.sections[row].words for row in rows], [self.needs[n].words for n in rivals])
             guesses |= {row: rivals[turn] for row, turn in zip(rows, turns, strict=True)}

@@ -9,14 +9,16 @@ from tutorgraph.retrieval.chapter_evidence import MOST_PER_WORD
 from tutorgraph.retrieval.source_sections import SourceSection, batches, passages_of, source_sections, words_in
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
+from tutorgraph.text.identifiers import digest
 from tutorgraph.text.measures import count_tokens
 
 LEAST_LISTED, MOST_LISTED = 3, 60
-INSTRUCTION_TOKENS = 1200  # in a writer's prompt, besides its passages
+INSTRUCTION_TOKENS = 1500  # in a writer's prompt, besides its passages
 TAG_TOKENS = 30  # around each passage
-REPLY_TOKENS_PER_WORD = 3  # the most that a writer is allowed, in any language
+REPLY_TOKENS_PER_WORD = 3.5  # the most that a writer is allowed, in any language
 EVIDENCE_SHARE = 0.4  # of a small window; a prompt keeps this much for evidence however long a reply it wants
 LEAST_WORDS = 120
+SMALL_CONTEXT = "The model's context is small, so the text is written in more and shorter sections."
 
 
 def listed_headings(pool: Sequence[Passage]) -> list[SourceSection]:
@@ -86,7 +88,7 @@ def split_to_fit(section: Block, passages: Mapping[str, Passage], context: int) 
         for heading in source_sections(own)
         for piece in batches(heading.passages, lambda passage: tokens_of([passage]), most)
     ]
-    parts = []
+    parts: list[Block] = []
     for group in batches(pieces, tokens_of, most):
         part = [passage for piece in group for passage in piece]
         words = max(LEAST_WORDS, round(section.words * tokens_of(part) / tokens_of(own)))
@@ -94,3 +96,11 @@ def split_to_fit(section: Block, passages: Mapping[str, Passage], context: int) 
         # Each later part is given a heading by its writer.
         parts.append(section.model_copy(update=changes | ({"title": ""} if parts else {})))
     return parts
+
+
+def further_sections(planned: Block, unseen: Mapping[str, Passage], context: int) -> list[Block]:
+    """Return sections for the passages that a section's writer could not be shown."""
+    words = max(LEAST_WORDS, planned.words * len(unseen) // len(planned.evidence))
+    changes = {"title": "", "focus": focus_of(unseen.values()), "evidence": list(unseen), "words": words}
+    parts = split_to_fit(planned.model_copy(update=changes), unseen, context)
+    return [part.model_copy(update={"id": f"b{digest(planned.id, part.evidence[0], length=8)}"}) for part in parts]

@@ -45,6 +45,8 @@ def term_scores(counts: NDArray[Any], relative_lengths: Scores, holders: int, to
 
 def score_passages(queries: Sequence[str], passages: Sequence[Passage]) -> list[list[float]]:
     """For each query, score each passage, with rarity measured among these passages alone."""
+    if not queries:
+        return []
     wanted = [query_terms(query) for query in queries]
     entries: dict[str, list[tuple[int, int]]] = {term: [] for query in wanted for term, _ in query}
     sizes = np.ones(len(passages))
@@ -62,10 +64,14 @@ def score_passages(queries: Sequence[str], passages: Sequence[Passage]) -> list[
     return [row.tolist() for row in scores]
 
 
+def rankings(queries: Sequence[str], passages: Sequence[Passage]) -> list[list[Passage]]:
+    """For each query, return the passages, best first. Ties keep their order."""
+    orders = (np.argsort(np.negative(scores), kind="stable") for scores in score_passages(queries, passages))
+    return [[passages[row] for row in order] for order in orders]
+
+
 def rank(query: str, passages: Sequence[Passage]) -> list[Passage]:
-    """Return the passages, best first. Ties keep their order."""
-    (scores,) = score_passages([query], passages)
-    return [passages[row] for row in sorted(range(len(passages)), key=lambda row: -scores[row])]
+    return rankings([query], passages)[0]
 
 
 def lengths(database: sqlite3.Connection) -> NDArray[np.uint32]:

@@ -34,9 +34,7 @@ from tutorgraph.state.passages import Passage, Source
 EXERCISE_WEIGHT = 0.3  # a question repeats a query's words, but is no evidence
 MOST_HEADINGS = 60
 OUTAGE_SECONDS = 60  # how long a failed embeddings service is left alone
-EMPHASIS = re.compile(
-    r"(?P<kept>```(?s:.*?)```|`[^`\n]+`|\$[^$\n]*[\\^_][^$\n]*\$|\\.)|(\*{1,3})(?P<inner>[^*\s][^*\n]*)\2"
-)
+EMPHASIS = re.compile(r"(?<!\\)(\*{1,3})([^*\s][^*\n]*)\1")
 Hit = tuple[Passage, float]
 
 
@@ -108,7 +106,11 @@ class Library:
             index, number, _ = self.catalogue.get(passage.source, (None, 0, None))
             before = index.headings_before(number, passage.position) if index else []
         opening = [h for n, h in enumerate(passage.headings, 1) if list(passage.headings[:n]) != before[:n]]
-        text = EMPHASIS.sub(lambda match: match["kept"] or match["inner"], passage.text)
+        text = passage.text
+        if EMPHASIS.search(text):
+            from tutorgraph.text.prose import replace_in_prose  # the parser is slow to import, and a search is quick
+
+            text = replace_in_prose(text, EMPHASIS, r"\2")
         return "\n\n".join([*(heading for heading in opening if heading != text), text])
 
     def outline(self, source: str) -> list[str]:

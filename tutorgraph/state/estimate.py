@@ -6,7 +6,7 @@ from tutorgraph.state.blocks import Block
 from tutorgraph.state.record import Record
 
 TOKENS_PER_WORD = 1.6
-EVIDENCE_PER_WORD = 1.15  # words of passages that a section is given for each word asked of it
+EVIDENCE_PER_WORD = 3  # words of passages that a section is given for each word asked of it, when sources are ample
 INSTRUCTION_TOKENS = 900
 CITED_TOKENS = 1000  # of the passages that a quiz or a summary cites
 ITEM_TOKENS = {"quiz": 120, "flash_cards": 50}

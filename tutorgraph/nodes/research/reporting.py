@@ -119,13 +119,12 @@ async def ask_for_outline(
 ) -> ReportOutline | None:
     titles = [result.topic.title for result in results]
     least, most = (len(titles), len(titles)) if is_fixed else (1, len(titles) + SPARE_SECTIONS)
+    phrase, count = ("fixed_sections", most) if is_fixed else ("free_sections", len(titles) + 1)
     values = {
         "question": state.subject,
         "topics": as_material("\n".join(f"- {result.topic.title}: {result.finding}" for result in results)),
-        "count": len(titles),
-        "sections": session.phrase(
-            "fixed_sections" if is_fixed else "free_sections", most=most, titles="; ".join(titles)
-        ),
+        "count": count,
+        "sections": session.phrase(phrase, count=count, most=most, titles="; ".join(titles)),
     }
 
     def read(outline: ReportOutline, _: Prompt) -> ReportOutline:

@@ -13,7 +13,8 @@ task: |
   - "thesis": in one sentence, the idea that ties the findings together and that the report argues.
   - "sections": $sections
     Each has two to four "points", which become its subheadings, and the numbers of its "findings". Give each finding
-    that bears on the question to exactly one section, and each idea one home.
+    that bears on the question to exactly one section, and each idea one home. If one diagram would make the thesis
+    visible, say under "figure" what it shows, in that one section.
   - "comparison": if the question compares things, one table of them all, with its criteria as "points". Otherwise null.
   - "conclusion": if the question asks when, which or whether, its "points" are the four to six concrete situations
     that a reader may be in, each of which will get a verdict. Otherwise they are the main things that follow from the
@@ -22,6 +23,6 @@ task: |
   - "left_out": for each source that no section should use, its findings and the reason, as the reader will be told it.
   Titles and points are short, specific and unnumbered. A section's title states its subject or its finding.
   Reply in compact JSON:
-  {"thesis": "", "sections": [{"title": "", "points": [""], "findings": [1, 2]}],
+  {"thesis": "", "sections": [{"title": "", "points": [""], "findings": [1, 2], "figure": ""}],
   "comparison": {"title": "", "points": [""]}, "conclusion": {"title": "", "points": [""]},
   "limits": {"title": "", "points": [""]}, "left_out": [{"findings": [3], "reason": ""}]}

@@ -22,7 +22,7 @@ decompose_report: Order them so that each gives the background for the next.
 decompose_notes: These are study notes, so make each subtopic one group of ideas to learn.
 decompose_comparison: This is a comparison, so make each subtopic one criterion on which all the things are compared.
 decompose_learning_path: This is a learning path, so make the subtopics its stages, from first to last.
-free_sections: at most $most, in the order of the argument. They need not be the researchers' topics. Begin with what a reader needs in order to follow the rest, if anything, and give parallel subjects a parallel treatment.
+free_sections: about $count and at most $most, in the order of the argument. They need not be the researchers' topics. Begin with what a reader needs in order to follow the rest, if anything, and give parallel subjects a parallel treatment.
 fixed_sections: "exactly these, in this order and with these titles: $titles"
 conclude_notes: Close with what stays uncertain or disputed.
 conclude_learning_path: Close with what the path leaves uncertain or does not cover.

@@ -14,5 +14,6 @@ task: |
   row. Do not say again in prose what a table says.
   Leave to the other parts their subjects, the overall verdict and the general limits of the evidence. They have other
   passages, so do not say that the sources lack something. End when the last point is made, with no summary.
+  Someone else draws this figure, which follows the section: $figures
   $role
   $rework

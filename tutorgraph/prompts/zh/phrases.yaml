@@ -22,7 +22,7 @@ decompose_report: 排列顺序应使前一个为后一个提供背景。
 decompose_notes: 这是学习笔记，每个子课题是一组要掌握的知识点。
 decompose_comparison: 这是一份比较，每个子课题是一个比较维度，所有对象都在该维度上比较。
 decompose_learning_path: 这是一条学习路径，子课题就是从先到后的各个阶段。
-free_sections: 至多 $most 节，按论证的顺序排列，不必与研究者的课题一致。如果读者需要先了解某些内容，就放在最前；并列的对象用一致的方式讲述。
+free_sections: 约 $count 节，至多 $most 节，按论证的顺序排列，不必与研究者的课题一致。如果读者需要先了解某些内容，就放在最前；并列的对象用一致的方式讲述。
 fixed_sections: 必须正好是以下各节，顺序和标题不变：$titles
 conclude_notes: 最后说明哪些仍不确定或有争议。
 conclude_learning_path: 最后说明这条路径还有哪些不确定或没有涉及之处。
