@@ -23,6 +23,8 @@ UNTHINKING = (
     "write_flash_cards",
     "write_timeline",
     "write_findings",
+    "write_comparison",
+    "write_limits",
     "write_introduction",
     "write_conclusion",
     "mend",

@@ -87,11 +87,8 @@ async def ask_for_block(
         "said": "",
         "rework": rework,
     }
-    values |= (
-        prompt_values(state, session.phrase)
-        if state.setting.mode
-        else await run_in_pool(lambda: block.kind.prompt_values(material.passages))
-    )
+    values |= await run_in_pool(lambda: block.kind.prompt_values(material.passages))
+    values |= prompt_values(state, session.phrase) if state.setting.mode else {}
     per_word = 2.8 if state.run.language == "en" else 3.4  # tables and formulas take more tokens than their words
     cap = round(words * per_word) + 300 if words else 1000 + 3 * block.kind.tokens * max(1, block.count)
     if state.rework.instruction:
