@@ -85,10 +85,8 @@ def outlined_sections(
         chapter = report_section(f"section_{number}", section.title, role, min(wanted, max(60, held)), evidence, report)
         chapter.objectives = section.points
         if section.figure and all(len(other.blocks) == 1 for other in chapters):  # one figure in a report
-            first = chapter.blocks[0]
-            chapter.blocks.append(
-                Block(id=f"{first.id}f", type="figure", focus=section.figure, evidence=first.evidence)
-            )
+            name, shown = f"{chapter.blocks[0].id}f", chapter.blocks[0].evidence
+            chapter.blocks.append(Block(id=name, type="figure", focus=section.figure, evidence=shown))
         chapters += [chapter] if evidence else []
     return chapters
 

@@ -38,6 +38,7 @@ def report_so_far(state: ResearchState, session: Session) -> Report:
     report = working_document(state) if state.work else new
     assert isinstance(report, Report)
     report.question, report.topics, report.block_count = run.question, state.queue, len(state.queue)
+    report.pictures = run.pictures
     report.description = state.subject if state.subject != report.title else ""
     report.traces = [trace for trace in report.traces if trace.block_id not in state.researched]
     report.traces += [trace for result in state.researched.values() for trace in result.traces]
