@@ -29,18 +29,14 @@ def concept_graph(chapters: Sequence[Sequence[Passage]], language: str) -> tuple
             taken |= {name, found.key}
             covers[-1].append(name)
             graph.nodes.append(Concept(id=name, label=capital(found.term), definition=inert(found.meaning)))
-            words = key_of(found.meaning)
-            used = (
-                one for at, word in enumerate(words) for one in earlier[word] if words[at:][: len(one.key)] == one.key
-            )
-            for before in list(dict.fromkeys(used))[:MOST_PREREQUISITES]:
-                graph.edges.append(
-                    Prerequisite(before=slug(before.term), after=name, rationale=why(before, found, language))
-                )
+            words = " ".join(key_of(found.meaning))
+            used = [one for word in dict.fromkeys(words.split()) for one in earlier[word] if " ".join(one.key) in words]
+            graph.edges += [prerequisite(before, found, language) for before in used[:MOST_PREREQUISITES]]
             earlier[found.key[0]].append(found)
     return graph, covers
 
 
-def why(before: Definition, after: Definition, language: str) -> str:
+def prerequisite(before: Definition, after: Definition, language: str) -> Prerequisite:
     sources = {"before_source": before.passage.source, "after_source": after.passage.source}
-    return label(language, "edition_uses_in_definition", before=before.term, after=after.term, **sources)
+    why = label(language, "edition_uses_in_definition", before=before.term, after=after.term, **sources)
+    return Prerequisite(before=slug(before.term), after=slug(after.term), rationale=why)

@@ -9,18 +9,12 @@ from itertools import chain
 
 from tutorgraph.extractive.headings import by_heading, is_bare, tidy
 from tutorgraph.extractive.paragraphs import words_in
-from tutorgraph.extractive.titles import (
-    document_title,
-    file_title,
-    joint_title,
-    main_phrase,
-    name_as_title,
-    running_titles,
-)
+from tutorgraph.extractive.titles import document_title, file_title, joint_title, name_as_title, running_titles
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of
-from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_rank, stem_of, steps_of
+from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_rank, steps_of
 from tutorgraph.state.passages import Passage, Source
+from tutorgraph.text.measures import CJK
 
 MOST_COMPARED = 30  # texts, to find an order for them
 STUB_WORDS = 50  # a page that only leads into others
@@ -44,10 +38,8 @@ class Unit:
         return words_in(self.passages)
 
     @property
-    def is_lecture(self) -> bool:
-        """Whether it is one text with its slides or code."""
-        ranks = [role_rank(member.source.source) for member in self.members]
-        return len(ranks) > 1 and ranks.count(min(ranks)) == 1
+    def is_numbered(self) -> bool:
+        return lesson_of(steps_of(self.source.source)[0])[0] == 1
 
 
 def joined(units: Sequence[Unit], title: str) -> Unit:
@@ -138,9 +130,12 @@ def group_title(members: list[Unit], folder: str, has_own_page: bool, language: 
     titles = [member.title for member in named if role_rank(member.source.source) == rank]
     if first.is_named and (has_own_page or FRONT_PAGE.fullmatch(first.source.source) or not titles[1:]):
         return titles[0]
-    if folder.isascii() and (phrase := main_phrase(titles, [p for member in members for p in member.passages])):
-        return phrase  # an English folder name would be out of place among Chinese titles
-    return folder or joint_title(titles, language)
+    # An English folder name would be out of place among Chinese titles. Their phrase that fills most text stands in.
+    runs = re.findall(f"[{CJK}]{{3,20}}", " ".join(titles[:MOST_COMPARED])) if folder and folder.isascii() else []
+    phrases = sorted({run[start:end] for run in runs for end in range(len(run) + 1) for start in range(end - 2)})
+    text = " ".join(passage.text for member in members for passage in member.passages)
+    name = max(phrases, key=lambda phrase: text.count(phrase) * len(phrase) ** 2, default=folder)
+    return name or joint_title(titles, language)
 
 
 def split_at_headings(unit: Unit) -> list[Unit]:
@@ -153,20 +148,20 @@ def split_at_headings(unit: Unit) -> list[Unit]:
 
 def opened(unit: Unit) -> list[Unit]:
     """Return the chapters of a unit that is most of the book. One lecture stays whole, and so does a deck."""
-    if unit.members:
-        return [unit] if unit.is_lecture else unit.members
+    if ranks := [role_rank(member.source.source) for member in unit.members]:
+        return [unit] if ranks.count(min(ranks)) == 1 else unit.members
     sections = split_at_headings(unit)
-    return (
-        [unit] if not sections[1:] or (unit.passages[0].page and unit.words < SLIDE_WORDS * len(sections)) else sections
-    )
+    is_deck = unit.passages[0].page and unit.words < SLIDE_WORDS * len(sections)
+    return [unit] if is_deck or not sections[1:] else sections
 
 
 def chapters_of(files: Sequence[Unit], language: str) -> list[Unit]:
     units, total = tree(files, language), sum(file.words for file in files)
     while True:
         largest = max(units, key=lambda unit: unit.words)
-        is_most = largest.words > max(total / 2, LONG_WORDS) or total - largest.words < min(STUB_WORDS, total / 10)
-        if not is_most or (parts := opened(largest)) == [largest]:
+        is_long = largest.words > max(total / 2, LONG_WORDS) and not largest.is_numbered
+        is_all = total - largest.words < min(STUB_WORDS, total / 10)
+        if not (is_long or is_all) or (parts := opened(largest)) == [largest]:
             return with_stubs_joined(under_introductions(units))
         place = units.index(largest)
         units[place : place + 1] = parts
@@ -175,9 +170,7 @@ def chapters_of(files: Sequence[Unit], language: str) -> list[Unit]:
 def under_introductions(units: list[Unit]) -> list[Unit]:
     """In a run of unnumbered files, where several are called "Introduction to ...", each of those opens a chapter."""
     starts = [place for place, unit in enumerate(units) if INTRODUCTION.fullmatch(unit.title)]
-    is_stated = any(
-        unit.members or unit.source.trail or lesson_of(stem_of(unit.source.source))[0] == 1 for unit in units
-    )
+    is_stated = any(unit.members or unit.source.trail or unit.is_numbered for unit in units)
     if is_stated or not 2 <= len(starts) <= len(units) / 2 or starts[0]:
         return units
     groups = [units[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]

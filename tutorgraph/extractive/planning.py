@@ -6,7 +6,6 @@ from tutorgraph.errors import InputError
 from tutorgraph.extractive.concepts import concept_graph
 from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.outline import STUB_WORDS, Unit, chapters_of, documents
-from tutorgraph.extractive.paragraphs import paragraphs_of
 from tutorgraph.extractive.places import places
 from tutorgraph.extractive.resizing import distinct_titles, resized
 from tutorgraph.extractive.sections import sections
@@ -15,15 +14,12 @@ from tutorgraph.render.labels import label
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of, term_counts
 from tutorgraph.sources.names import FRONT_PAGE
-from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, ContentType, Proposal, Spine
+from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Proposal, Spine
 from tutorgraph.text.measures import count_words
 
 MOST_CHAPTERS = 100  # unless more are asked for
-MOST_NAMED = 6  # sections, in a summary
 # These words describe the book that is wanted, and not its subject.
-REQUEST = re.compile(
-    r"(?i)^(?:(?:please|write|make|only|an?|short|brief|(?:text)?book|course|reader|on|about) )+|[.。]$"
-)
+REQUEST = re.compile(r"(?i)^(?:(?:please|write|make|only|an?|short|(?:text)?book|course|reader|on|about) )+|[.。]$")
 AUDIENCE = re.compile(r"(?i)\b(?:for|aimed at) .*|面向.*|一本|关于|只讲|入门|的?教材|教程|讲义")
 
 
@@ -66,13 +62,11 @@ def plans_of(units: list[Unit], files: list[Unit], language: str) -> list[Chapte
     sources = {file.source.source: file.source for file in files}
     running, plans = running_titles(list(sources.values())), []
     for unit, title in zip(units, distinct_titles(units, language), strict=True):
-        names = dict.fromkeys(
-            name for name, _ in sections(unit.passages, unit.title, sources, running, language) if name
-        )
-        contents = label(language, "edition_covers", topics=listed([*names], MOST_NAMED, language)) if names else ""
-        summary = " · ".join(filter(None, [unit.source.part, contents]))
-        named = places(unit.passages, passages)
-        plans.append(ChapterPlan(title=title, summary=summary, content_type=content_type(unit), sources=named))
+        names = [name for name, _ in sections(unit.passages, unit.title, sources, running, language)]
+        topics = listed([name for name in dict.fromkeys(names) if name and name != unit.title], language)
+        said = [unit.source.part, topics and label(language, "edition_covers", topics=topics)]
+        summary = " · ".join(filter(None, said))
+        plans.append(ChapterPlan(title=title, summary=summary, sources=places(unit.passages, passages)))
     return plans
 
 
@@ -119,10 +113,3 @@ def narrowed(files: list[Unit], about: str, language: str) -> list[Unit]:
         kept += named
     names = {passage.source for unit in kept for passage in unit.passages}
     return files if set(kept) == {units[0]} else [file for file in files if file.source.source in names]
-
-
-def content_type(unit: Unit) -> ContentType:
-    kinds = [paragraph.kind for passage in unit.passages for paragraph in paragraphs_of(passage)]
-    if kinds.count("fence") * 5 > len(kinds):
-        return "practice"
-    return "derivation" if kinds.count("math_block") * 5 > len(kinds) else "theory"

@@ -17,7 +17,7 @@ ITEM = re.compile(
 ASKS = re.compile(r"[?？][*_ ]*$")
 TWO_OPTIONS = re.compile(r"(?s)A[.)）．、].+\s\(?B[.)）．、]|a\).+\s\(?b\)")
 RUN_ON = re.compile(r"(?<![:：])(?<=[^\s*-])\s+(?=\(?(?:[A-F][.)）．、]|[a-f]\) )|\**(?:Answer|答案)\W)")
-STEM_NUMBER = re.compile(r"(?i)\W*(?:q|question )?(\d+)\\?[.):、．]\** *")
+STEM_NUMBER = re.compile(r"(?i)[ *]*(?:q|question )?(\d+)\\?[.):、．](?!\d)\** *")
 ANSWER = re.compile(
     r"(?i)[\s>*_-]*(?:(?:the )?(?:correct )?answer(?: is)?"
     r"|solution|antwort|lösung|réponse|respuesta|(?:正确|参考)?答案)"

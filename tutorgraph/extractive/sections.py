@@ -30,9 +30,8 @@ def sections(
     for run, source in zip(files, own, strict=True):
         stated = source.trail[-1][1] if source.trail and entries[source.trail] == 1 else ""
         title = tidy(stated) or document_title(source, run, shared)
-        is_main = role_rank(source.source) == min(ranks) and (
-            ranks[min(ranks)] == 1 or (source.trail and title == chapter)
-        )
+        is_lead = ranks[min(ranks)] == 1 or (source.trail and title == chapter)
+        is_main = is_lead and role_rank(source.source) == min(ranks)
         found += main_sections(run) if is_main else [(file_heading(source.source, title, chapter, language), run)]
     return found
 

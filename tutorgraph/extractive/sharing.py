@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tutorgraph.extractive.places import file_of, resolve
 from tutorgraph.retrieval.bm25 import score_passages
@@ -17,16 +19,16 @@ def shares(files: Files, spine: Spine) -> list[list[Passage]]:
     """A chapter that names sources gets nothing else. The others share what no chapter names."""
     claims, given = claimed(files, spine), [list[Passage]() for _ in spine.chapters]
     unnamed = [number for number, chapter in enumerate(spine.chapters) if not chapter.sources]
-    runs = groupby(
-        (p for own in files.values() for p in own), lambda p: (claims.get(p.id), p.source, p.headings or p.id)
-    )
-    sections = [(rivals, list(run)) for (rivals, _, _), run in runs if rivals or unnamed]
-    contested = [run for rivals, run in sections if not rivals or rivals[1:]]
-    scores = iter(matches(contested, files, spine) if contested else [])
-    for rivals, run in sections:
-        fits = next(scores) if not rivals or rivals[1:] else [0.0] * len(given)
-        best = max(rivals or unnamed, key=fits.__getitem__)
-        given[best] += run if rivals or fits[best] else []
+    contested = [p for own in files.values() for p in own if (claims[p.id][1:] if p.id in claims else unnamed)]
+    scores = matches(contested, spine)
+    for own in files.values():
+        whole = np.mean([scores[p.id] for p in own if p.id in scores] or [np.zeros(len(given))], axis=0)
+        for (rivals, _), group in groupby(own, lambda p: (claims.get(p.id), p.headings or p.id)):
+            run = list(group)
+            # The whole file has a say, so that it is not scattered on slight evidence.
+            fits = whole + np.mean([scores.get(passage.id, whole) for passage in run], axis=0) / 2
+            if candidates := rivals or [number for number in unnamed if fits[number]]:
+                given[max(candidates, key=fits.item)] += run
     for chapter, passages in zip(spine.chapters, given, strict=True):
         order = {file_of(place, files): rank for rank, place in reversed(list(enumerate(chapter.sources)))}
         passages.sort(key=lambda passage: order.get(passage.source, 0))
@@ -45,20 +47,9 @@ def claimed(files: Files, spine: Spine) -> dict[str, list[int]]:
     return {key: list(dict.fromkeys(offers[min(offers)])) for key, offers in bids.items()}
 
 
-def matches(runs: list[list[Passage]], files: Files, spine: Spine) -> list[list[float]]:
-    """Score each run for each chapter. Its whole file has a say, so that it is not scattered on slight evidence."""
-
-    def as_one(passages: list[Passage]) -> Passage:
-        return replace(passages[0], text="\n\n".join(passage.text for passage in passages))
-
+def matches(passages: list[Passage], spine: Spine) -> dict[str, NDArray[np.float64]]:
+    """Return each passage's score for each chapter's title, summary and concepts."""
     labels = {concept.id: concept.label for concept in spine.concept_graph.nodes}
     subjects = [" ".join([c.title, c.title, c.summary, *(labels.get(n, n) for n in c.covers)]) for c in spine.chapters]
-    names = list(dict.fromkeys(run[0].source for run in runs))
-    whole = dict(
-        zip(names, zip(*score_passages(subjects, [as_one(files[name]) for name in names]), strict=True), strict=True)
-    )
-    own = zip(*score_passages(subjects, list(map(as_one, runs))), strict=True)
-    return [
-        [a + 2 * b for a, b in zip(fits, whole[run[0].source], strict=True)]
-        for run, fits in zip(runs, own, strict=True)
-    ]
+    scores = np.transpose(score_passages(subjects, passages)) if passages else []
+    return {passage.id: own for passage, own in zip(passages, scores, strict=True)}

@@ -10,9 +10,10 @@ from tutorgraph.extractive.paragraphs import paragraphs_of, plain
 from tutorgraph.render.labels import label
 from tutorgraph.sources.names import NUMBER, ROLE_WORD, lesson_of, stem_of, steps_of, without_numbering
 from tutorgraph.state.passages import Passage, Source
-from tutorgraph.text.measures import CJK, count_words
+from tutorgraph.text.measures import count_words
 
 MOST_TITLE_WORDS = 14
+MOST_LISTED = 6
 FOLDER_FILLER = re.compile(r"(?i)\b(?:lectures?|course|materials?|docs|input|master|main|pdfs?|en|zh|\d+)\b")
 
 
@@ -61,13 +62,6 @@ def joint_title(titles: Sequence[str], language: str) -> str:
     return shared[0].strip(" :：") if shared else label(language, key, first=first, last=others[-1])
 
 
-def main_phrase(titles: Sequence[str], passages: Sequence[Passage]) -> str:
-    """Return the run of Chinese characters in the titles that fills most of the text; "" if there is none."""
-    text, runs = " ".join(passage.text for passage in passages), re.findall(f"[{CJK}]{{3,}}", " ".join(titles[:30]))
-    phrases = {run[start:end] for run in runs for start in range(len(run)) for end in range(start + 3, len(run) + 1)}
-    return max(sorted(phrases), key=lambda phrase: text.count(phrase) * len(phrase) ** 2, default="")
-
-
 def readme_title(source: Source, passages: Sequence[Passage]) -> str:
     """A README is often headed by its repository's name, with the course's on the next line."""
     lines = [plain(paragraph.text) for paragraph in paragraphs_of(passages[0])[:1] if paragraph.kind == "prose"]
@@ -80,6 +74,6 @@ def folder_title(folder: str) -> str:
     return name_as_title(FOLDER_FILLER.sub("", folder.replace("_", " ")).strip(" -"))
 
 
-def listed(names: Sequence[str], most: int, language: str) -> str:
-    more = [label(language, "and_more", count=len(names) - most)] if names[most:] else []
-    return label(language, "edition_semicolon").join([*names[:most], *more])
+def listed(names: Sequence[str], language: str) -> str:
+    more = [label(language, "and_more", count=len(names) - MOST_LISTED)] if names[MOST_LISTED:] else []
+    return label(language, "edition_semicolon").join([*names[:MOST_LISTED], *more])
