@@ -1,6 +1,7 @@
 """Replies to the prompts that write, check and mend blocks. Each is of the size that a real model gives."""
 
 import re
+from itertools import pairwise
 
 from benchmarks.scripted_model.reading import Request
 from tutorgraph.blocks.quiz import keeps_order, shuffled_order
@@ -151,7 +152,13 @@ def write_figure(request: Request) -> dict:
 
 def write_animation(request: Request) -> dict:
     formulas = [r"y = a x + b", r"y - b = a x", r"\frac{y - b}{a} = x", r"x = \frac{y}{a} - \frac{b}{a}"]
-    steps = [{"text": request.made_up(22), "formula": formula} for formula in formulas]
+    shown, names = request.random.choice(["formula", "rows", "links"]), [f"{request.phrase(1)} {n}" for n in range(5)]
+    states = {
+        "formula": formulas,
+        "rows": [[{"label": names[0], "cells": list(cells)}] for cells in ("4132", "1432", "1342", "1324")],
+        "links": [[{"start": start, "end": end}] for start, end in pairwise(names)],
+    }
+    steps = [{"text": request.made_up(22), shown: state} for state in states[shown]]
     return {"caption": request.made_up(), "steps": steps}
 
 
@@ -171,6 +178,12 @@ def write_interactive(request: Request) -> dict:
 
 
 def write_code(request: Request) -> dict:
+    if "scaffold" in request.field("Its purpose", "用途"):
+        solution = PROGRAM.partition("\n\n\n")[0]
+        stub = f"{solution.partition('    values = ')[0]}    raise NotImplementedError"
+        checks = "assert grow(8, 0.5, 0) == [8]\nassert grow(8, 0.5, 2) == [8, 12, 18]\nprint('All checks pass.')"
+        words = {"explanation": f"{request.made_up(22)} {request.made_up(22)}", "hint": request.made_up(14)}
+        return {"language": "python", "code": stub, "checks": checks, "solution": solution} | words
     return {"language": "python", "code": PROGRAM, "explanation": f"{request.made_up(22)} {request.made_up(22)}"}
 
 

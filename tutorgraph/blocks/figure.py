@@ -10,14 +10,14 @@ from tutorgraph.errors import BadReply
 from tutorgraph.render import svg
 from tutorgraph.render.charts import chart_svg
 from tutorgraph.render.curves import read_points
-from tutorgraph.render.diagrams import diagram_svg, mindmap_svg, states_svg
+from tutorgraph.render.diagrams import diagram_svg, mindmap_svg
 from tutorgraph.render.labels import label, lead_in
 from tutorgraph.render.plots import PlotView
 from tutorgraph.render.sequences import sequence_svg
 from tutorgraph.state.bounds import SHORT, Line
 from tutorgraph.state.claims import Claim, claims_in
 from tutorgraph.state.content import Content, Fault
-from tutorgraph.state.drawings import Chart, ComputedPlot, Link, Message, arrows
+from tutorgraph.state.drawings import Chart, ComputedPlot, Link, Message
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.record import Json
 from tutorgraph.text.markup import bullets, numbered, one_line, paragraphs, table
@@ -115,7 +115,11 @@ class Figure(Content):
         if self.kind == "sequence":
             return numbered(message_text(message, language) for message in self.messages)
         start = lead_in(language, "initial_state") + self.initial if self.kind == "state" and self.initial else ""
-        return table(self.rows) if self.kind == "comparison" else paragraphs([start, arrows(self.links)])
+        return (
+            table(self.rows)
+            if self.kind == "comparison"
+            else paragraphs([start, bullets(link.text for link in self.links)])
+        )
 
     def drawing(self, language: str, width: int) -> str:
         description = self.description(language)
@@ -130,7 +134,7 @@ class Figure(Content):
             case "sequence":
                 return sequence_svg(self.messages, description, width)
             case "state":
-                return states_svg(self.links, self.initial, description, width)
+                return diagram_svg(self.links, description, width, self.initial)
         return (mindmap_svg if self.kind == "mindmap" else diagram_svg)(self.links, description, width)
 
     def description(self, language: str) -> str:

@@ -26,31 +26,20 @@ class Layout:
     edges: list[tuple[list[svg.Point], svg.Point | None, svg.Point | None]]  # control points, tip, label's centre
 
 
-def diagram_svg(links: Sequence[Link], description: str, width: int, steps: Sequence[int] | None = None) -> str:
-    """`steps` says at which step of an animation each link appears."""
-    _, pairs = indexed(links)
-    boxes, layout, notes = placed(links, width)
-    parts = []
-    for index, (points, tip, place) in enumerate(layout.edges):
-        shape = svg.arrow(points, tip or points[-1]) + note_at(notes[index], place)
-        parts.append(svg.element("g", shape, data_step=steps[index] if steps else None))
-    for index, centre in enumerate(layout.centres):
-        step = min(step for step, pair in zip(steps, pairs, strict=True) if index in pair) if steps else None
-        parts.append(svg.element("g", labelled_box(boxes[index], centre, 0), data_step=step))
-    return svg.drawing(parts, layout.width, layout.height, description)
-
-
-def states_svg(links: Sequence[Link], initial: str, description: str, width: int) -> str:
-    """Rounded states, and an arrow from a dot to the one in which it begins."""
+def diagram_svg(links: Sequence[Link], description: str, width: int, initial: str | None = None) -> str:
+    """With `initial`, even an empty one, the boxes are rounded states, and an arrow from a dot leads to that one."""
     links = [Link(start=ENTRY, end=initial), *links] if initial else links
     boxes, layout, notes = placed(links, width)
     parts = [
         svg.arrow(points, tip or points[-1]) + note_at(note, place)
         for (points, tip, place), note in zip(layout.edges, notes, strict=True)
     ]
+    hue, radius = (0, 8) if initial is None else (2, 16)
     for words, (x, y) in zip(boxes, layout.centres, strict=True):
         is_entry = words.lines == (ENTRY,)
-        parts.append(svg.solid("circle", 2, cx=x, cy=y, r=7) if is_entry else labelled_box(words, (x, y), 2, 16))
+        parts.append(
+            svg.solid("circle", hue, cx=x, cy=y, r=7) if is_entry else labelled_box(words, (x, y), hue, radius)
+        )
     return svg.drawing(parts, layout.width, layout.height, description)
 
 

@@ -19,7 +19,7 @@ class PlotView:
         # Values at round numbers and at events are the ones that a reader checks.
         self.notable = {event.at for event in plot.events}
         if plot.x.min is not None and plot.x.max is not None and scaled(plot.x.min, plot.x) < math.inf:
-            marks = axis_marks(*extent([], plot.x), 6, plot.x.log)
+            marks = axis_marks(*extent([], plot.x), 10, plot.x.log)
             self.notable |= {float(f"{10**place if plot.x.log else place:.12g}") for place, _ in marks}
         self.points = [points_of(plot, curve, self.notable) for curve in plot.curves]
         self.places = [[(scaled(x, plot.x), scaled(y, plot.y)) for x, y in points] for points in self.points]
@@ -31,7 +31,7 @@ class PlotView:
         ys = sorted(y for points in shown for x, y in points if self.x_range[0] <= x <= self.x_range[1])
         if not ys:
             raise ValueError("no point lies between the min and max of x.")
-        if any(math.isnan(y) for places in self.places for _, y in places):  # it may run off to a pole
+        if any(math.isnan(y) for points in self.points for _, y in points):  # it may run off to a pole
             low, high = ys[len(ys) // 20], ys[-1 - len(ys) // 20]
             ys = [y for y in ys if 2 * low - high <= y <= 2 * high - low]
         ys += [scaled(level.at, plot.y) for level in plot.levels]
@@ -68,17 +68,14 @@ class PlotView:
             frame.parts.append(words.at(min(max(x, words.width / 2), width - words.width / 2), foot - words.height / 2))
         levels = [[(x, scaled(level.at, plot.y)) for x in self.x_range] for level in plot.levels]
         for hue, (places, style) in enumerate(zip([*self.places, *levels], styles, strict=True)):
-            for is_shown, run in groupby(places, lambda one: self.holds(one, frame)):
+            for is_shown, run in groupby(places, lambda one: self.holds(one, (frame.low, frame.high))):
                 if is_shown:
                     points = [(frame.left + span * share(x, self.x_range), frame.y(y)) for x, y in run]
                     frame.parts.append(curve_svg(points, style, hue))
         return frame.finish(spaced(marks), plot.x.title, "", description)
 
-    def holds(self, place: svg.Point, frame: Frame) -> bool:
-        return (
-            -1e-9 <= share(place[0], self.x_range) <= 1 + 1e-9
-            and frame.top - 1 <= frame.y(place[1]) <= frame.bottom + 1
-        )
+    def holds(self, place: svg.Point, y_range: tuple[float, float]) -> bool:
+        return all(-1e-6 <= one <= 1 + 1e-6 for one in (share(place[0], self.x_range), share(place[1], y_range)))
 
     def event_rows(self, width: int) -> list[tuple[float, svg.Lettering, float]]:
         """Return each event's place, its label, and how far that is raised to clear the labels before it."""
@@ -97,7 +94,8 @@ class PlotView:
             scale = label(language, "separator") + label(language, "log_scale") if axis.log else ""
             lines.append(lead_in(language, key) + axis.title + scale)
         for curve, points, places in zip(plot.curves, self.points, self.places, strict=True):
-            shown = [pair for pair in zip(points, places, strict=True) if math.isfinite(sum(pair[1]))]
+            pairs = zip(points, places, strict=True)
+            shown = [(point, place) for point, place in pairs if self.holds(place, self.y_range)]
             shape = [(share(x, self.x_range), share(y, self.y_range)) for _, (x, y) in shown]
             wanted = [place for place, ((x, _), _) in enumerate(shown) if x in self.notable]
             values = (f"({rounded(shown[at][0][0])}, {rounded(shown[at][0][1])})" for at in key_points(shape, wanted))

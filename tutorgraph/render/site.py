@@ -135,7 +135,7 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"views": views, "notices": notices, "digest": digest}
+    environment.globals |= {"views": views, "notices": notices, "digest": digest, "partial": partial}
     environment.filters |= {"plain": plain_text, "slug": slug}
     environment.tests["web_address"] = WEB_ADDRESS.match
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}

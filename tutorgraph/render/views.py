@@ -20,7 +20,7 @@ TOKENS_A_MINUTE = 300
 
 def kind_name(block: Block, language: str) -> str:
     known = labels(language)
-    return (block.type == "callout" and known.get(f"role_{block.role}")) or block.kind.title_in(language)
+    return (block.type in ("callout", "code") and known.get(f"role_{block.role}")) or block.kind.title_in(language)
 
 
 def both_widths(draw: Callable[..., str]) -> Markup:

@@ -1,6 +1,5 @@
 """What a model says should be drawn. Code does the drawing."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -8,7 +7,6 @@ from pydantic.json_schema import SkipJsonSchema as SetByCode
 
 from tutorgraph.state.bounds import MEDIUM, SHORT, Line, Phrase
 from tutorgraph.state.record import Record
-from tutorgraph.text.markup import bullets
 
 
 class Link(Record):
@@ -17,6 +15,10 @@ class Link(Record):
     start: Phrase
     end: Phrase
     label: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.start} → {self.end}" + (f" ({self.label})" if self.label else "")
 
 
 class Message(Link):
@@ -39,10 +41,17 @@ class Chart(Record):
     illustrative: SetByCode[bool] = True  # False only when the values stand in a cited passage
 
 
+class CellRow(Record):
+    label: Annotated[str, SHORT] = ""
+    cells: list[str] = Field(max_length=16)
+
+
 class Step(Record):
     text: Line
     formula: str = ""  # LaTeX, without dollar signs
     links: list[Link] = Field(default=[], max_length=12)  # arrows that this step adds to the diagram
+    removed: list[Link] = Field(default=[], max_length=12)
+    rows: list[CellRow] = Field(default=[], max_length=8)  # as they stand after this step
 
 
 class Slider(Record):
@@ -98,7 +107,3 @@ class ComputedPlot(Record):
     program: str = ""
     events: list[Annotation] = Field(default=[], max_length=8)  # at a value of x
     levels: list[Annotation] = Field(default=[], max_length=4)  # at a value of y
-
-
-def arrows(links: Sequence[Link]) -> str:
-    return bullets(f"{link.start} → {link.end}" + (f" ({link.label})" if link.label else "") for link in links)

@@ -49,5 +49,5 @@ role_connection: how this links to another idea or to the present day
 role_common_pitfall: a mistake that students often make, and how to avoid it
 role_example: a worked example
 role_verify: check the derived result on numbers
-role_scaffold: a starting point that runs as it is, with comments that mark what the student should extend
+role_scaffold: scaffold, a task for the student
 role_illustration: diagram

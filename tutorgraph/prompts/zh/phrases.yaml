@@ -49,5 +49,5 @@ role_connection: 它与另一个知识点或与当下的联系
 role_common_pitfall: 学生常犯的一个错误及避免的方法
 role_example: 一个完整的示例
 role_verify: 用数值验证推导出的结论
-role_scaffold: 一个可以直接运行的起点，用注释标出学生应当扩展之处
+role_scaffold: scaffold，即留给学生完成的任务
 role_illustration: diagram

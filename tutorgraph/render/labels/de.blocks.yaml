@@ -21,7 +21,8 @@ simulated: simuliert
 event_at: "Markiert bei x = {at}: {name}"
 level_at: "Gestrichelte Linie bei y = {at}: {name}"
 how_computed: Werte und ihre Berechnung
-task: Programmieraufgabe
+role_scaffold: Programmieraufgabe
 checks_comment: "Prüfungen: Datei ausführen. Sie bestehen, sobald der Code stimmt."
 checks_passed: "Ausgeführt: Die Prüfungen scheitern am Gerüst und bestehen mit der Lösung."
-new_in_step: neu
+changed_in_step: geändert
+removed_in_step: entfernt

@@ -21,7 +21,8 @@ simulated: simulated
 event_at: "Marked at x = {at}: {name}"
 level_at: "Dashed line at y = {at}: {name}"
 how_computed: Values, and how they were computed
-task: Programming task
+role_scaffold: Programming task
 checks_comment: "Checks: run this file. They pass once your code is right."
 checks_passed: "We ran the checks: they fail on the starting code, and pass with the solution."
-new_in_step: new
+changed_in_step: changed
+removed_in_step: removed

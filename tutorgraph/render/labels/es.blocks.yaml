@@ -21,7 +21,8 @@ simulated: simulación
 event_at: "Marca en x = {at}: {name}"
 level_at: "Línea discontinua en y = {at}: {name}"
 how_computed: Valores y cómo se calcularon
-task: Tarea de programación
+role_scaffold: Tarea de programación
 checks_comment: "Comprobaciones: ejecute este archivo. Pasan cuando el código es correcto."
 checks_passed: "Comprobaciones ejecutadas: fallan con el código inicial y pasan con la solución."
-new_in_step: nuevo
+changed_in_step: cambia
+removed_in_step: eliminado

@@ -21,7 +21,8 @@ simulated: simulation
 event_at: "Repère en x = {at} : {name}"
 level_at: "Ligne en tirets en y = {at} : {name}"
 how_computed: Valeurs et méthode de calcul
-task: Exercice de programmation
+role_scaffold: Exercice de programmation
 checks_comment: "Vérifications : exécutez ce fichier. Elles passent quand le code est juste."
 checks_passed: "Vérifications exécutées : elles échouent avec le code de départ et passent avec la solution."
-new_in_step: nouveau
+changed_in_step: modifié
+removed_in_step: retiré

@@ -21,7 +21,8 @@ simulated: シミュレーション
 event_at: x = {at} の注記：{name}
 level_at: y = {at} の破線：{name}
 how_computed: 数値と計算方法
-task: プログラミング課題
+role_scaffold: プログラミング課題
 checks_comment: 確認：このファイルを実行します。コードが正しければすべて通ります。
 checks_passed: 実行済み：最初のコードでは確認に失敗し、解答ではすべて通ります。
-new_in_step: 追加
+changed_in_step: 変化
+removed_in_step: 削除

@@ -21,7 +21,8 @@ simulated: 模拟所得
 event_at: x = {at} 处的标注：{name}
 level_at: y = {at} 处的虚线：{name}
 how_computed: 数值及计算方法
-task: 编程练习
+role_scaffold: 编程练习
 checks_comment: 检查：运行本文件，代码正确时会全部通过。
 checks_passed: 已实际运行：初始代码不能通过检查，参考解答全部通过。
-new_in_step: 新增
+changed_in_step: 有变化
+removed_in_step: 已移除

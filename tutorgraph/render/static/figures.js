@@ -49,8 +49,7 @@ function runAnimation(block) {
 
   function show(step, playing = false) {
     current = Math.min(Math.max(step, 0), last);
-    const parts = [...steps.entries(), ...all("[data-step]", block).map((part) => [Number(part.dataset.step), part])];
-    for (const [index, part] of parts) {
+    for (const [index, part] of steps.entries()) {
       part.setAttribute("class", index < current ? "earlier" : index > current ? "later" : "current");
     }
     clearTimeout(timer);
