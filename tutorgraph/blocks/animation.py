@@ -42,8 +42,8 @@ class Animation(Content):
         has_links, has_rows = any(step.links for step in self.steps), any(step.rows for step in self.steps)
         if has_links and has_rows:
             raise BadReply('Show the state in "links" or in "rows", not in both.')
-        states = [(self.state(number, "en"), step.formula) for number, step in enumerate(self.steps)]
-        if not (has_links or has_rows or all(step.formula for step in self.steps)) or len(set(states)) == 1:
+        states = {step.model_dump_json(exclude={"text"}) for step in self.steps}
+        if not (has_links or has_rows or all(step.formula for step in self.steps)) or len(states) == 1:
             raise BadReply('Each step must show the state, and that must change. Give "formula", "rows" or "links".')
         try:
             self.step_drawing(0, "en", svg.WIDE)

@@ -48,7 +48,8 @@ class Code(Content):
         program = paragraphs([self.solution or self.code, self.checks])
         if self.language in PYTHON:
             execution = run_python(program)
-            error = execution.reason if execution.status == "failed" else None
+            # An example that cannot run here is still shown, but a task is set only with a solution that was run.
+            error = execution.reason if execution.status == "failed" or self.solution else None
             self.ran, self.output = execution.status == "ran", execution.output
             self.not_run_because = execution.reason if execution.status == "not_run" else ""
         else:
@@ -83,8 +84,10 @@ class Code(Content):
 
     def markdown(self, language: str, answers: bool = True) -> str:
         parts = [self.explanation, fenced(self.listing(language), self.language)]
-        if self.solution:  # only ever in the answer key, so that no output shows it beside the task
-            return paragraphs([*parts, f"*{self.status(language)}*", f"*{label(language, 'solutions_at_end')}*"])
+        if self.solution:  # it is only in the answer key, so that no output shows it beside the task
+            hint = self.hint and lead_in(language, "hint") + self.hint
+            after = hint if answers else f"*{label(language, 'solutions_at_end')}*"
+            return paragraphs([*parts, f"*{self.status(language)}*", after])
         if self.ran and self.output.strip():
             return paragraphs([*parts, lead_in(language, "output").strip(), fenced(self.output, "text")])
         return paragraphs([*parts, f"*{self.status(language)}*"])

@@ -18,7 +18,7 @@ from tutorgraph.state.claims import MARK, Claim, claims_in, without_marks
 from tutorgraph.state.content import Content, Fault, Size
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.record import Record, Text
-from tutorgraph.text.markup import bullets, numbered, one_line, paragraphs
+from tutorgraph.text.markup import bullets, led_by, numbered, one_line, paragraphs
 from tutorgraph.text.measures import count_words
 from tutorgraph.text.prose import top_blocks
 from tutorgraph.text.sentences import sentence_spans
@@ -155,12 +155,6 @@ class Exercises(Content):
 
     def study_cards(self, language: str) -> list[tuple[str, str, str]]:
         return [(item.asked(), item.asked(), item.worked(language)) for item in self.problems]
-
-
-def led_by(lead: str, markdown: str) -> str:
-    """A table, list or displayed formula must begin its line."""
-    is_paragraph = next((kind for kind, _ in top_blocks(markdown)), "") == "paragraph_open"
-    return lead + markdown if is_paragraph else paragraphs([lead.strip(" ·"), markdown])
 
 
 def excerpt(passage: Passage) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tutorgraph.text.markdown import FORMULA
+from tutorgraph.text.prose import top_blocks
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
@@ -40,6 +41,12 @@ def one_line(text: str) -> str:
 
 def paragraphs(parts: Iterable[str]) -> str:
     return "\n\n".join(filter(None, parts))
+
+
+def led_by(lead: str, markdown: str) -> str:
+    """A table, list or displayed formula must begin its line."""
+    is_paragraph = next((kind for kind, _ in top_blocks(markdown)), "") == "paragraph_open"
+    return lead + markdown if is_paragraph else paragraphs([lead.strip(" ·"), markdown])
 
 
 def bullets(items: Iterable[str]) -> str:

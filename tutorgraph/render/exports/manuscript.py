@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tutorgraph.blocks.animation import Animation
 from tutorgraph.blocks.figure import Figure
 from tutorgraph.blocks.registry import block_markdown
 from tutorgraph.render.exports.gfm import escape
-from tutorgraph.render.exports.pictures import Picture, drawings
+from tutorgraph.render.exports.pictures import Picture, drawings, step_pictures
 from tutorgraph.render.glossary import Term, glossary
 from tutorgraph.render.labels import label
 from tutorgraph.render.layout import laid_out
@@ -17,7 +18,7 @@ from tutorgraph.render.references import Reference, References
 from tutorgraph.render.source_pictures import SourcePicture, SourcePictures
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Book, Chapter, Report
-from tutorgraph.text.markup import bullets, numbered, strong
+from tutorgraph.text.markup import bullets, led_by, numbered, paragraphs, strong
 
 CALLOUT_ROLES = ("key_idea", "insight", "connection", "common_pitfall")
 
@@ -112,9 +113,15 @@ class Manuscript:
             if block.status == "failed":
                 yield Box("warning", "", escape(self.label("gap", name=gap_name(block, self.language))))
             elif block.status == "ready":
-                yield from self.block(block, block.name or block.kind.title_in(self.language), top=3 if is_book else 2)
+                yield from self.block(block, self.name(block, number), top=3 if is_book else 2)
         if not chapter.finished:
             yield Box("warning", "", self.label("notice_running"))
+
+    def name(self, block: Block, chapter: str) -> str:
+        """A task has no number of its own, so its chapter is what finds its solution in the answer key."""
+        if block.data and not block.name and block.role == "scaffold" and block.data.answer_key(self.language):
+            return f"{self.label('role_scaffold')} ({self.label('chapter_number', number=chapter)})"
+        return block.name or block.kind.title_in(self.language)
 
     def block(self, block: Block, name: str, top: int) -> Iterator[Part]:
         data = block.data
@@ -135,12 +142,19 @@ class Manuscript:
             if not pictures:
                 yield Prose(data.in_words(self.language))
             yield Prose(f"**{name}**{self.label('colon')}{data.caption}", style="figure-caption")
-        elif data and (key := numbered(data.answer_key(self.language))):
+        elif isinstance(data, Animation):
+            yield from (Heading(2, block.title or name, listed=bool(block.title)), Prose(data.caption))
+            for number in range(len(data.steps)):
+                step = self.label("step", number=number + 1, total=len(data.steps))
+                yield Prose(led_by(strong(step) + self.label("colon"), data.step_text(number)))
+                yield from step_pictures(data, number, self.language)
+        elif data and (key := data.answer_key(self.language)):
             yield Heading(2, titled, listed=False)
             yield from pictures
             yield Prose(markdown, style="questions")
-            self.answers += [Heading(2, titled, listed=False), Prose(key)]
-            self.hints += [Heading(2, titled, listed=False), Prose(numbered(data.hints()))] if data.hints() else []
+            listed = numbered if block.kind.numbered else paragraphs
+            for parts, texts in ((self.hints, data.hints()), (self.answers, key)):
+                parts += [Heading(2, titled, listed=False), Prose(listed(texts))] if texts else []
         else:
             if title := block.title or (name if data and block.type != "code" else ""):
                 yield Heading(2, title, listed=title != name)

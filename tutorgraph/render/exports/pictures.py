@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from tutorgraph.blocks.animation import Animation
 from tutorgraph.render import svg
 from tutorgraph.render.concept_map import concept_map_svg
 from tutorgraph.render.labels import label
@@ -42,6 +43,13 @@ def drawn(kind: type[Content], stored: str, language: str) -> list[Picture]:
     data = kind.model_validate_json(stored)
     drawing, style = data.drawing(language, svg.WIDE), "captioned" if kind.name == "figure" else "picture"
     return [on_white(drawing, data.description(language), style)] if drawing else []
+
+
+def step_pictures(animation: Animation, number: int, language: str) -> list[Picture]:
+    with suppress(ValueError):
+        if drawing := animation.step_drawing(number, language, svg.WIDE):
+            return [on_white(drawing, animation.step_description(number, language))]
+    return []
 
 
 def on_white(drawing: str, alt: str, style: str = "picture") -> Picture:
