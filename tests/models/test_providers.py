@@ -158,14 +158,15 @@ class BreakpointCache:
 async def test_shared_openings_are_cached_at_breakpoints_and_writes_are_priced(known_by, monkeypatch):
     if known_by == "usage":
         monkeypatch.setenv("TUTORGRAPH_PRICE", "5,30,0.5")
-    section = f"{EVIDENCE}\n{PASSAGE * 4}\n\n"
+    evidence = f"{EVIDENCE}Keep to the passages.\n\n"
+    section = f"{evidence}<text>{PASSAGE * 4}</text>\n\n"
     async with Mock(cache := BreakpointCache()) as mock, mock.gateway("gpt-5.6", max_cost=9) as gateway:
         await gateway.ask(fixed("plan", f"Plan. {EVIDENCE}<task >"))
-        for stage, opening in (("section", EVIDENCE), ("judge", section), ("quiz", section)):
+        for stage, opening in (("section", evidence), ("judge", section), ("quiz", section)):
             await gateway.ask(fixed(stage, f"{opening}<task >{stage}</task>", shares_prefix=True))
             assert text_of(mock.bodies[-1]) == f"You teach.{opening}<task >{stage}</task>"
         usage = mock.journal.usage()
-    assert usage["judge"].cached_tokens >= count_tokens(EVIDENCE)
+    assert usage["judge"].cached_tokens >= count_tokens(evidence)
     assert usage["quiz"].cached_tokens >= count_tokens(section)
     assert sum(used.cost for used in usage.values()) == pytest.approx(cache.bill)
 

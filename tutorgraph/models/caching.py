@@ -12,6 +12,7 @@ MARKS: dict[str | None, tuple[Json, int]] = {
     "breakpoint": ({"prompt_cache_breakpoint": {"mode": "explicit"}}, 80),
     "cache_control": ({"cache_control": {"type": "ephemeral"}}, 4),
 }
+BOUNDARY = re.compile(r"(?<=</passage>)|(?=\n\n<text>)")
 KEYED_CHARACTERS = 4000  # about the 1,024 tokens of the shortest opening that is cached
 
 
@@ -20,12 +21,12 @@ def style_for(model: str) -> CacheStyle:
 
 
 def marked_parts(text: str, style: CacheStyle | None) -> list[Json]:
-    """Split after each passage and before the task, since another prompt may share this one up to any of those."""
+    """Split after each passage, and before a section's text and the task: another prompt may share it up to there."""
     task = text.rfind("<task ")
     if style not in MARKS or task <= 0:
         return [{"type": "text", "text": text}]
     mark, most = MARKS[style]
-    opening = re.findall(r".*?(?:</passage>|\Z)", text[:task].rstrip(), re.S)
+    opening = BOUNDARY.split(text[:task].rstrip())
     parts: list[Json] = [{"type": "text", "text": piece} for piece in opening if piece]
     for part in parts[-most:]:
         part |= mark

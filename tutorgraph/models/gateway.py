@@ -17,6 +17,7 @@ from tutorgraph.models.replies import UNFINISHED, Unusable, read_reply
 from tutorgraph.models.retry import Retrier
 from tutorgraph.models.server import Server, open_server
 from tutorgraph.models.transport import Transport
+from tutorgraph.models.width import USUAL_WIDTH
 from tutorgraph.models.window import UNLIMITED
 from tutorgraph.models.wire import Finish
 from tutorgraph.text.identifiers import digest
@@ -142,6 +143,8 @@ class Gateway:
         self._servers[bool(judge)] = server
         if self._reasoning not in (None, "none"):
             server.learn(reasoning_room=max(server.dialect.reasoning_room, REASONING_ROOM))
+        if not self._limiter.width.peak and (server.client.address or "").startswith("https:"):
+            self._limiter.width.limit = USUAL_WIDTH  # a hosted service has more than a few slots
         if server.dialect.opaque:
             self._limiter.width.turn_opaque()
         if server.saved:
