@@ -65,7 +65,7 @@ def test_chapters_that_share_a_file_divide_it_by_heading_and_the_rest_is_listed(
 
 
 def test_sources_that_are_too_long_are_chosen_by_the_objectives(book, model, folder, monkeypatch):
-    monkeypatch.setattr(chapter_evidence, "CHAPTER_WORDS", 440)
+    monkeypatch.setattr(chapter_evidence, "CHAPTER_WORDS", 340)
     plan = {"title": "Places", "objectives": ["Describe deltas", "Explain volcanoes"], "sources": ["a.md"]}
     book.start(sources=folder(), spine={"title": "Land", "chapters": [plan]}, planner="template")
     shown = " ".join(text for call in model.asked("write_section") for text in call.passages.values())

@@ -11,14 +11,13 @@ from tutorgraph.retrieval.allocation import Need, allocate
 from tutorgraph.retrieval.bm25 import score_passages
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.merging import best_of_each
-from tutorgraph.retrieval.source_sections import SourceSection, batches, passages_of, source_sections, teaching
+from tutorgraph.retrieval.source_sections import SourceSection, passages_of, source_sections, teaching
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan
 from tutorgraph.state.templates import DEPTH_SCALE
 
 CHAPTER_WORDS = 3700  # in the longest template
-MOST_PER_WORD = 4  # sources up to this many times a chapter's length all reach its writers
-CHOSEN_PER_WORD = 3  # from longer sources, this much is chosen
+MOST_PER_WORD = 4  # a chapter is given sources of up to this many times its length
 HITS = 80
 WEAKEST_HIT = 0.15  # of the best score; below it, a passage shares only a common word with the chapter
 PassagesOf = Callable[[str], list[Passage]]
@@ -52,7 +51,7 @@ def chapter_pools(
     pools = []
     for chapter, need, reach, given in zip(chapters, needs, reaches, allocate(sections, needs), strict=True):
         if sum(section.words for section in given) > need.most:
-            given = by_objectives(given, [need.query, *chapter.objectives], CHOSEN_PER_WORD * words)
+            given = by_objectives(given, [need.query, *chapter.objectives], need.most)
         pools.append(in_reading_order(passages_of(given), [passage.source for passage in reach]))
     return pools
 
@@ -93,8 +92,11 @@ def searched(library: Library, query: str, read: PassagesOf, words: float) -> li
 
 def by_objectives(sections: Sequence[SourceSection], queries: Sequence[str], words: float) -> list[SourceSection]:
     """Choose the headings that answer each query best, up to this many words."""
-    rows = range(len(sections))
+    rows, chosen = range(len(sections)), list[SourceSection]()
     scores = score_passages(queries, [section.as_passage() for section in sections])
     rankings = [sorted(filter(found.__getitem__, rows), key=found.__getitem__, reverse=True) for found in scores]
-    best = dict.fromkeys([*best_of_each(rankings), *rows])
-    return batches((sections[row] for row in best), lambda section: section.words, words)[0]
+    for row in dict.fromkeys([*best_of_each(rankings), *rows]):
+        if sections[row].words <= words:
+            chosen.append(sections[row])
+            words -= sections[row].words
+    return chosen
