@@ -1,7 +1,7 @@
 """What the answer and the closing sections are written from: the other sections, and the passages that those cite."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tutorgraph.prompts.composing import as_material
 from tutorgraph.reports.layout import FRAMES
@@ -12,6 +12,10 @@ from tutorgraph.retrieval.source_sections import words_in
 from tutorgraph.runtime.material import remarked
 from tutorgraph.state.blocks import FRAMING, Block
 from tutorgraph.state.document import Chapter, Report
+from tutorgraph.text.prose import top_blocks
+from tutorgraph.text.sentences import sentences
+
+VERDICT_WORDS = 120  # more in a conclusion that chooses among things compared
 
 
 def body_sections(report: Report) -> list[tuple[Chapter, Block]]:
@@ -32,15 +36,23 @@ def choose_evidence(chapter: Chapter, report: Report, library: Library) -> None:
     by_point = [[passage.id for passage in best] for best in rankings(chapter.objectives, list(pool.values()))]
     block, frame = chapter.blocks[0], FRAMES[chapter.id]
     block.evidence = [key for key in best_of_each([*by_point, *leading], frame.passages) if key in pool]
-    block.words = min(frame.words, max(60, words_in(pool[key] for key in block.evidence)))
+    gives_verdicts = chapter.id == "conclusion" and any(other.id == "comparison" for other in report.chapters)
+    block.words = min(
+        frame.words + VERDICT_WORDS * gives_verdicts, max(60, words_in(pool[key] for key in block.evidence))
+    )
 
 
-def sections_as_written(report: Report, labels: Mapping[str, str]) -> str:
-    """Return the sections' text. A citation stays only if its passage has one of these labels, which are by id."""
+def sections_as_written(report: Report, labels: Mapping[str, str], frame: str) -> str:
+    """Return the sections' text for this frame. A citation stays only if `labels` has its passage's id."""
+
+    def shortened(markdown: str) -> Iterator[str]:
+        for kind, text in top_blocks(markdown):
+            yield " ".join(sentences(text)[: FRAMES[frame].sentences]) if kind == "paragraph_open" else text
+
     sound = sound_citations(report)
     marks = {c.id: f"[{labels[c.passage]}]" if c.id in sound and c.passage in labels else "" for c in report.citations}
-    texts = (f"## {chapter.title}\n{block.markdown}" for chapter, block in body_sections(report))
-    return remarked(as_material("\n\n".join(texts)), marks)
+    parts = (part for c, block in body_sections(report) for part in (f"## {c.title}", *shortened(block.markdown)))
+    return remarked(as_material("\n\n".join(parts)), marks)
 
 
 def outline_text(chapters: Sequence[Chapter]) -> str:

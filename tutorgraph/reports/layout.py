@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tutorgraph.extractive.subtopics import own_passages
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.allocation import Need, allocate
-from tutorgraph.retrieval.block_evidence import split_to_fit
 from tutorgraph.retrieval.source_sections import SourceSection, leading, passages_of, words_in
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Chapter, Report, TopicBlock
@@ -26,13 +25,14 @@ class FramePlan(NamedTuple):
     title: str  # a label
     words: int
     passages: int
+    sentences: int | None = None  # that it is shown of each paragraph, which leads with its point; None for all
 
 
 FRAMES = {
-    "introduction": FramePlan("introduction_of_report", "answer_in_brief", 180, 6),
+    "introduction": FramePlan("introduction_of_report", "answer_in_brief", 180, 5, 2),
     "comparison": FramePlan("comparison_table", "comparison", 300, 14),
-    "conclusion": FramePlan("conclusion", "conclusion", 400, 14),
-    "limits": FramePlan("limits", "limits_of_evidence", 200, 8),
+    "conclusion": FramePlan("conclusion", "conclusion", 350, 12),
+    "limits": FramePlan("limits", "limits_of_evidence", 200, 8, 2),
 }
 
 
@@ -125,15 +125,6 @@ def renew_frames(report: Report, planned: Sequence[Chapter] = ()) -> None:
         frames.append(old if old.blocks[0].origin == "user" else old.model_copy(update={"blocks": new.blocks}))
     body = [chapter for chapter in report.chapters if chapter.id not in FRAMES]
     report.chapters = sorted([*body, *frames], key=lambda chapter: chapter.id != "introduction")
-
-
-def fit_to_context(chapter: Chapter, passages: Mapping[str, Passage], context: int) -> None:
-    """Write a section in parts if its evidence is too much for the model's context."""
-    if len(parts := split_to_fit(chapter.blocks[0], passages, context)) > 1:
-        # No part could keep to the subsections of the whole.
-        chapter.blocks, chapter.objectives = parts, []
-        for number, part in enumerate(parts):
-            part.id = f"b{digest(chapter.id, number, length=8)}"
 
 
 def labelled(report: Report, given: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, str]]:

@@ -18,7 +18,7 @@ from tutorgraph.state.record import Json, Record
 from tutorgraph.state.spine import Note
 from tutorgraph.state.topics import SECTION_WORDS
 
-EXCERPT_CHARACTERS = 200
+EXCERPT_CHARACTERS = 160
 EVEN_SHARE = 2 / 3  # of the words are shared evenly among the sections, and the rest by their material
 Numbers = Annotated[list[int], Field(json_schema_extra={"maxItems": 60})]
 

@@ -20,7 +20,7 @@ from tutorgraph.reports.outline import (
     outlined_frames,
     outlined_sections,
 )
-from tutorgraph.retrieval.source_sections import SourceSection, passages_of
+from tutorgraph.retrieval.source_sections import SourceSection
 from tutorgraph.runtime.publishing import output_folder, write_out
 from tutorgraph.runtime.session import Session, phase
 from tutorgraph.state.bounds import counted
@@ -99,11 +99,6 @@ async def add_sections(report: Report, results: Sequence[Researched], state: Res
                 follow_plans(sections, outline, findings)
             else:
                 sections = await asyncio.to_thread(outlined_sections, outline, findings, required, report) or sections
-    if report.model and await session.has_model():
-        assert session.gateway
-        passages, context = {passage.id: passage for passage in passages_of(findings)}, await session.gateway.context()
-        for section in sections:
-            layout.fit_to_context(section, passages, context)
     for section in sections:
         layout.add_section(report, section)
     report.chapters = [chapter for chapter in report.chapters if chapter.blocks]
@@ -163,7 +158,7 @@ def conclude(state: ResearchState, session: Session) -> Update:
     labels = layout.labelled(work, state.labels)
     for chapter in waiting:
         block = chapter.blocks[0]
-        said = sections_as_written(report, {key: labels[chapter.id][key] for key in block.evidence})
+        said = sections_as_written(report, {key: labels[chapter.id][key] for key in block.evidence}, chapter.id)
         reworks[block.id] = reworks.get(block.id, Rework()).model_copy(update={"said": said})
         if not body_sections(report):
             block.fail("No section could be written.")
