@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.sources.samples import png, read, text_of
+from tests.sources.samples import pdf, png, read, text_of
+from tutorgraph.sources.crops import image_file
 from tutorgraph.sources.formats import parse
 from tutorgraph.sources.parts import SourceFile, Unreadable
 from tutorgraph.sources.selection import Selection
@@ -46,6 +47,8 @@ def test_latex_expands_its_own_macros_and_keeps_formulas():
         (r"Burn \ce{2H2 + O2 -> 2H2O}", r"Burn $\ce{2H2 + O2 -> 2H2O}$"),
         (r"\def\R{\mathbb R}\newcommand\pow[2][2]{#2^#1}Let $\pow x \in \pow[n]\R$", r"Let $x^2 \in \mathbb R^n$"),
         (r"\let\old\vec\renewcommand\vec[1]{\old{\mathbf #1}}Let $\vec v$", r"Let $\vec {\mathbf v}$"),
+        (r"\NewDocumentCommand\rate{O{per} m}{5 #1 #2}\rate{day}, $a$$b$", "5 per day, $a$ $b$"),
+        (r"\begin{lemma}[Ebb]{lem:ebb}It holds.\end{lemma}\pagesetup{scale=2}", "**Lemma 1** (Ebb). It holds."),
         (r"A \keyterm{bore} is \resizebox{1cm}{!}{fast}\pagestyle{empty}", "A bore is fast"),
         (r"\begin{itemize}\item[Ebb:] out\end{itemize}", "- Ebb: out"),
         (r"\textit{One \begin{itemize}\item two\end{itemize}}", "One\n\n- two"),
@@ -100,8 +103,10 @@ def test_a_project_is_one_document(tmp_path):
         "main.tex": r"""\documentclass{book}\usepackage[latin2]{inputenc}\usepackage{own}\graphicspath{{art/}}
             \begin{document}\include{parts/b}\input parts/a \subfile{c}\end{document}""",
         "own.sty": r"\newcommand\rate{0.01}\renewcommand\section{\@startsection{section}}",
-        "parts/a.tex": r"\section{Second}Księżyc.\input{parts/a}".encode("iso-8859-2"),
-        "parts/b.tex": r"\section{First}Use \rate.\begin{figure}\includegraphics{bay}\caption{A bay}\end{figure}",
+        "parts/a.tex": r"\section{Second}\label{s}Księżyc.\input{parts/a}".encode("iso-8859-2"),
+        "parts/b.tex": r"""\section{First}Use \rate, as Section~\ref{s} and Figure~\ref{f} show.
+            \begin{figure}\includegraphics{bay}\caption{A bay}\label{f}\end{figure}\includegraphics{plot}""",
+        "plot.pdf": pdf("0 0 m 600 700 l S"),
         "c.tex": r"\documentclass[main]{subfiles}\begin{document}\lstinputlisting[firstline=2]{c.py}\end{document}",
         "c.py": "zz\nx = 1",
         "art/bay.png": png(),
@@ -109,8 +114,10 @@ def test_a_project_is_one_document(tmp_path):
     reading = project(tmp_path, files)
 
     first, second = reading.passages
-    assert (first.headings, second.headings, len(first.images)) == (("First",), ("Second",), 1)
-    assert first.text.startswith("Use 0.01.")
+    assert (first.headings, second.headings) == (("First",), ("Second",))
+    assert first.text == "Use 0.01, as “Second” and the figure “A bay” show."
+    assert [image.caption for image in first.images] == ["A bay", ""]
+    assert all(map(image_file, first.images))
     assert second.text == "Księżyc.\n\n```text\nx = 1\n```"
     assert {str(tmp_path / name) for name in list(files)[1:]} <= set(reading.linked)
 
@@ -182,5 +189,5 @@ The ebb
 """
     (passage,) = project(tmp_path, {"a.rst": source, "part.rst": "Shown.\n\n.. KEY\n\nzz", "bay.png": png()}).passages
 
-    assert passage.text == "The figure and “The ebb” give 10³ bores.\n\nA bay\n\nShown."
-    assert len(passage.images) == 1
+    assert passage.text == "The figure “A bay” and “The ebb” give 10³ bores.\n\nShown."
+    assert [image.caption for image in passage.images] == ["A bay"]

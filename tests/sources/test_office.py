@@ -85,13 +85,22 @@ def test_an_equation_that_cannot_be_read_is_reported():
 @pytest.mark.parametrize("kind", ["docx", "odt", "rtf", "epub"])
 def test_pictures_and_footnotes_are_kept(kind, tmp_path):
     (tmp_path / "bay.png").write_bytes(png())
-    source = b"---\ntitle: Tides\n---\n# Bays\n\nFundy is long.^[And shallow.]\n\n![The bay](bay.png)"
+    source = b"---\ntitle: Tides\n---\n# Bays\n\nFundy is long.^[And shallow.]\n\n![Fig. 1: A bay](bay.png)"
     reading = read(pandoc.run_pandoc(tmp_path, f"--to={kind}", "--standalone", "--output=-", given=source), f".{kind}")
 
     (image,) = [image for passage in reading.passages for image in passage.images]
     assert (assets_folder() / image.asset).read_bytes() == png()
+    assert image.caption == "Fig. 1: A bay"
     assert "Fundy is long.\n\n" in text_of(reading)
     assert "And shallow." in text_of(reading)
+
+
+def test_prose_about_a_figure_is_not_taken_for_its_caption(tmp_path):
+    (tmp_path / "bay.png").write_bytes(png())
+    source = b"![](bay.png)\n\nFigure 2.1 shows a bay."
+    reading = read(pandoc.run_pandoc(tmp_path, "--to=docx", "--output=-", given=source), ".docx")
+
+    assert text_of(reading) == "Figure 2.1 shows a bay."
 
 
 def test_opendocument_shows_what_its_program_shows():
@@ -145,6 +154,13 @@ def test_an_ebook_is_read_in_spine_order_without_its_front_matter():
 
     assert text_of(reading) == "In.\n\nOut."
     assert (reading.source.title, reading.source.year) == ("Tides", 1899)
+
+
+def test_an_ebook_hides_what_its_styles_hide():
+    page = """<html><head><link rel="stylesheet" href="a.css"/></head><body><p hidden="">zz</p><p class="key">zz</p>
+        <p>Take <s>zz</s>10<sup>3</sup> and <math><msqrt><mi>x</mi></msqrt></math>.</p></body></html>"""
+
+    assert text_of(ebook({"a": page}, **{"book/a.css": ".key { display: none }"})) == r"Take 10³ and $\sqrt{x}$."
 
 
 def test_the_old_word_format_is_refused_with_the_remedy():

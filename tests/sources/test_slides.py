@@ -104,3 +104,12 @@ def test_labels_stay_beside_their_descriptions(deck):
         add_box(slide, label, 0.5, top, 2), add_box(slide, description, 3, top, 6)
 
     assert text_of(read(deck)).split("\n\n") == [text for row in rows for text in row]
+
+
+def test_a_sentence_broken_to_fit_its_box_is_joined_and_a_blank_is_shown(deck):
+    add_box(slide := add_slide(deck), "It is the most work that\nthe tide can do\nSome of it is lost\na) as heat")
+    add_markup(slide, "<a:r><a:t>Ebb</a:t></a:r><a:r><a:rPr u='sng'/><a:t>     </a:t></a:r><a:r><a:t>flood</a:t></a:r>")
+
+    *lines, blank = text_of(read(deck)).split("\n\n")
+    assert lines == ["It is the most work that the tide can do", "Some of it is lost", "a) as heat"]
+    assert blank.replace("\\", "") == "Ebb ____ flood"

@@ -42,7 +42,9 @@ def read(upload: SourceFile) -> ParsedFile:
         text = "".join(as_shown(archive, page, upload) for page in spine)
         tree = pandoc_tree(text.encode(), "html+tex_math_single_backslash")
         stated = dublin_core(package) | {"date": package.findtext(f".//{DUBLIN_CORE}date")}
-        return PandocReader().draft(tree, lambda address: keep_picture(member(archive, address)), stated, titled=False)
+        return PandocReader(upload).draft(
+            tree, lambda address: keep_picture(member(archive, address)), stated, titled=False
+        )
 
 
 def beside(name: str, address: str) -> str:

@@ -1,31 +1,36 @@
 """LaTeX through Pandoc. Formulas stay as written, with the document's own macros expanded."""
 
+import hashlib
 import re
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+from tutorgraph.sources.includes import linked_file
 from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
-from tutorgraph.sources.readers.cross_references import reference
+from tutorgraph.sources.readers.cross_references import reference_link
 from tutorgraph.sources.readers.inline import RAISED, formula
 from tutorgraph.sources.readers.latex_project import Project
 from tutorgraph.sources.readers.pandoc_tree import Node, PandocReader, Unparsed, nodes_in, pandoc_tree
-from tutorgraph.sources.readers.pictures import linked_picture
+from tutorgraph.sources.readers.pictures import linked_picture, store_asset
 from tutorgraph.sources.readers.plain import text_of
+from tutorgraph.state.passages import Image
 
 GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-QUANTITY = re.compile(
-    rf"\\(?:(?:SI|qty)range(?=(?:\[.*?\])?(?:{GROUP}){{3}})|SI|qty(?=(?:\[.*?\])?{GROUP}\{{)|si|unit|num|ang)(?:\[[^\]]*\])?(?:{GROUP})+"
-)
+# The physics package has a \qty too, with one argument.
+QUANTITY = re.compile(rf"\\(?:(?:SI|qty|num)range|SI|si|unit|num|ang|qty(?=\[|{GROUP}\{{))(?:\[[^\]]*\])?(?:{GROUP})+")
 # In a formula, these only set its look.
 DRESS = re.compile(r"\\(?:ensuremath|emph|footnotesize|scriptsize|small|tiny|[lL]arge|protect|par)(?![A-Za-z])")
 # Commands with such names set something up, or hold what is not for students.
 NOT_TEXT = re.compile(
-    r"^(?:set|use|add|new|renew|def|pgf|tikz|bib|the|page)|style|size|font|colou?r|space|skip|mark|name|ref|rule|label"
+    r"^(?:set|use|add|new|renew|def|pgf|tikz|bib|the|page)|style|size|font|colou?r|space|skip|mark|name|ref|rule|label|setup"
     r"|todo|fix|note|comment|^sol|^ans|hid|instructor|teacher",
     re.IGNORECASE,
 )
 SEAMS = (r"(?<=\s)\\(?:(?:sub)*section|chapter)", r"(?<=\S)\s*\n\n")
 STYLED_FORMULA = re.compile(r"\\text(?:it|bf|rm)?\s*(\{[{\s]*)\$([^$]+)\$(?=\s*\})")
-PICTURES = ("", ".png", ".jpg", ".jpeg", ".svg", ".pdf")
+PICTURES = ("", ".png", ".jpg", ".jpeg", ".svg")
 
 
 def read(upload: SourceFile) -> ParsedFile:
@@ -39,7 +44,12 @@ def read(upload: SourceFile) -> ParsedFile:
         body = re.sub(rf"\\(?:{'|'.join(unknown)})(?![A-Za-z])\*?(?:\[[^\]]*\])?", "", body)
         tree = parsed(project.preamble(), body, upload.warnings)
     folders = ["", *re.findall(r"\{([^{}]+)\}", project.stated.get("\\graphicspath", ""))]
-    return LatexReader(tree).draft(tree, partial(picture, upload, folders), {})
+    drawings: dict[str, Image] = {}
+    draft = LatexReader(upload, tree).draft(tree, partial(picture, upload, folders, drawings), {})
+    for part in draft.parts:
+        if part.image and (drawing := drawings.get(part.image.asset)):
+            part.image = replace(drawing, alt=part.image.alt, caption=part.image.caption)
+    return draft
 
 
 def parsed(preamble: str, body: str, warnings: list[str]) -> Node:
@@ -63,25 +73,46 @@ def with_words(log: list[Node], warnings: list[str]) -> set[str]:
     ]
     names = set()
     for name, given in (use.groups() for use in uses if use):
-        if not NOT_TEXT.search(name) and not re.search(r"\}\s*\{", given):
+        if not NOT_TEXT.search(name) and not re.search(r"\}\s*\{|[a-z]{3}\s*=", given):
             names.add(name)
         elif re.search(r"\w{2} \w{2}", given):
             warnings.append(f"the text in its command \\{name} is left out, since the command is not defined in it")
     return names
 
 
-def picture(upload: SourceFile, folders: list[str], address: str) -> str | None:
-    found = (linked_picture(folder + address + ending, upload) for folder in folders for ending in PICTURES)
-    return next(filter(None, found), None)
+def picture(upload: SourceFile, folders: list[str], drawings: dict[str, Image], address: str) -> str | None:
+    """Return a picture's asset. One in a PDF is only noted in `drawings`, and is drawn if a book uses it."""
+    for name in (folder + address for folder in folders):
+        if asset := next(filter(None, (linked_picture(name + ending, upload) for ending in PICTURES)), None):
+            return asset
+        if (path := linked_file(name.removesuffix(".pdf") + ".pdf", upload)) and (drawing := first_page(path)):
+            return drawings.setdefault(drawing.asset, drawing).asset
+    return None
+
+
+def first_page(path: Path) -> Image | None:
+    import pypdfium2  # type: ignore[import-untyped]
+
+    try:
+        with closing(pypdfium2.PdfDocument(data := path.read_bytes())) as document:
+            box = (0, 0, *document.get_page_size(0))
+    except pypdfium2.PdfiumError:
+        return None
+    name = hashlib.sha256(data).hexdigest()[:24]
+    return Image(f"{name}.png", pdf=store_asset(f"{name}.pdf", data), page=1, box=box)
+
+
+def is_theorem(div: Node) -> bool:
+    first = div["c"][1][:1]
+    return bool(div["c"][0][1] and first and first[0]["t"] == "Para" and first[0]["c"][0]["t"] == "Strong")
 
 
 class LatexReader(PandocReader):
-    def __init__(self, tree: Node) -> None:
-        super().__init__()
-        self.kinds = {node["c"][0][0]: node["t"].lower() for node in nodes_in(tree["blocks"], "Figure", "Table", "Div")}
-        self.kinds |= {node["c"][1][0]: "section" for node in nodes_in(tree["blocks"], "Header")}
+    def __init__(self, upload: SourceFile, tree: Node) -> None:
+        super().__init__(upload)
         formulas = "\n".join(node["c"][1] for node in nodes_in(tree["blocks"], "Math"))
-        self.kinds |= dict.fromkeys(re.findall(r"\\label\{(.*?)\}", formulas), "equation")
+        self.equations = set(re.findall(r"\\label\{(.*?)\}", formulas))
+        self.theorems = {node["c"][0][0] for node in nodes_in(tree["blocks"], "Div") if is_theorem(node)}
         # KaTeX does not know siunitx, and Pandoc reads it only outside formulas.
         quantities = sorted(set(QUANTITY.findall(formulas)))
         listed = "".join(f"\\section{{{one}}}" for one in quantities)
@@ -105,10 +136,10 @@ class LatexReader(PandocReader):
                     return " "
                 return formula(latex, display=style["t"] == "DisplayMath")
             case "Link", [[_, _, [["reference-type", command], ["reference", label]]], content, _]:
-                if (kind := self.kinds.get(label, "")) == "div" and not self.text(content).startswith("["):
-                    return self.html(content)  # a theorem, which is shown with this number
-                return reference(label, "equation" if command == "eqref" else kind.replace("div", ""))
-            case "Div", [[_, [_], _], [{"t": "Para", "c": [{"t": "Strong"}, *_]}, *_] as content]:
+                if label in self.theorems:  # it is shown with its number
+                    return self.html(content)
+                return reference_link(label, "equation" if command == "eqref" or label in self.equations else "")
+            case "Div", [_, content] if is_theorem(node):
                 for last in (block["c"][-1] for block in content if block["t"] == "Para"):
                     last["t"] = "Underline" if last["t"] == "Emph" else last["t"]  # a theorem's italics stress nothing
         return super().node(node)

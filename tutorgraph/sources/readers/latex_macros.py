@@ -105,6 +105,7 @@ class Expander:
             **dict.fromkeys(("\\newenvironment", "\\renewenvironment"), self.new_environment),
             **dict.fromkeys(("\\def", "\\gdef", "\\edef"), self.plain_definition),
             "\\providecommand": partial(self.new_command, replace=False),
+            "\\NewDocumentCommand": self.document_command,
             "\\DeclareSIUnit": self.new_unit,
             "\\DeclareMathOperator": self.new_operator,
             "\\let": self.let,
@@ -177,6 +178,12 @@ class Expander:
         name, pattern, body = rest.take(), "".join(rest.until("{")).strip(), rest.until("}")
         if re.fullmatch(r"(?:\[#1\])?(?:#\d)*", pattern):
             self.define(name, Macro(body, pattern.count("#"), [] if "[" in pattern else None))
+
+    def document_command(self, rest: Input) -> None:
+        name, kinds, body = rest.word(), re.fullmatch(r"(?:O\{(.*)\})?([m+ ]*)", rest.word()), rest.argument()
+        if kinds:
+            default = None if kinds[1] is None else tokens_of(kinds[1])
+            self.define(name, Macro(body, kinds[2].count("m") + (default is not None), default))
 
     def new_unit(self, rest: Input) -> None:
         rest.optional()

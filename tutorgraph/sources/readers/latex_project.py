@@ -154,6 +154,11 @@ class Project(Expander):
             return []
         if name in ("itemize", "enumerate", "description"):
             rest.optional()
+        elif name in STATEMENTS or name in self.theorems:
+            title = rest.optional()
+            if re.match(r"\{\w+:[\w-]+\}", "".join(rest.waiting[:-20:-1])):  # boxed theorems take a label so
+                rest.waiting.append("\\label")
+            self.push(["[", *title, "]"] if title else [], rest)
         return [f"\\begin{{{name}}}"]
 
     def skip_environment(self, name: str, rest: Input) -> None:

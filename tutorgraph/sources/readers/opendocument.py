@@ -4,7 +4,7 @@ from lxml import etree  # type: ignore[import-untyped]
 
 from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
 from tutorgraph.sources.readers.archive import LOCKED, dublin_core, member, open_archive, remove, repacked, xml_member
-from tutorgraph.sources.readers.pandoc_tree import PandocReader, pandoc_tree
+from tutorgraph.sources.readers.pandoc_tree import PandocReader, nodes_in, pandoc_tree
 from tutorgraph.sources.readers.pictures import keep_picture
 from tutorgraph.sources.readers.symbols import as_drawn
 
@@ -23,8 +23,11 @@ def read(upload: SourceFile) -> ParsedFile:
             remove_unseen(body, {style.get(STYLE + "name"): style for style in styles})
         simplify(content)
         tree = pandoc_tree(repacked({"content.xml": content}, archive), "odt")
+        for paragraph in nodes_in(tree["blocks"], "Para", "Plain"):  # to Pandoc, every formula here is displayed
+            for formula in nodes_in(paragraph, "Math") if any(nodes_in(paragraph, "Str")) else ():
+                formula["c"][0]["t"] = "InlineMath"
         stated = dublin_core(xml_member(archive, "meta.xml"))
-        return PandocReader().draft(tree, lambda name: keep_picture(member(archive, name)), stated, titled=False)
+        return PandocReader(upload).draft(tree, lambda name: keep_picture(member(archive, name)), stated, titled=False)
 
 
 def remove_unseen(node: etree._Element, styles: dict[str, etree._Element], font: str = "") -> None:

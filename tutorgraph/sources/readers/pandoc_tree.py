@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,7 +13,7 @@ from typing import Any
 from tutorgraph.errors import InputError, RunFailed
 from tutorgraph.pandoc import PandocTimeout, run_pandoc
 from tutorgraph.sources.limits import MAX_PARSER_MEMORY, TIMEOUT_VARIABLE, patience, restart_watchdog
-from tutorgraph.sources.parts import ParsedFile, Part, Unreadable
+from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
 from tutorgraph.sources.readers.archive import DAMAGED
 from tutorgraph.sources.readers.cross_references import citation
 from tutorgraph.sources.readers.inline import finished, formula, literal
@@ -21,6 +23,8 @@ from tutorgraph.sources.readers.tree import Pictures, Tree, element, parse_html
 Node = dict[str, Any]
 TAGS = {"Emph": "i", "Strong": "b", "Superscript": "sup", "Subscript": "sub", "BlockQuote": "blockquote"}
 SPACES = {"Space": " ", "SoftBreak": "\n", "LineBreak": "<br>", "HorizontalRule": "<hr>"}
+# Many authors type a caption as an ordinary paragraph. "Figure 2 shows" is no caption.
+CAPTION = re.compile(r"\**(?:Figur[ea]|Fig\.|Abbildung|Illustration|图) ?\d+(?:[.-]\d+)*+\** ?[.:：–—]")
 STRUCK = {"strike", "strikethrough", "del", "deleted"}
 
 
@@ -58,7 +62,8 @@ def nodes_in(tree: object, *kinds: str) -> Iterator[Node]:
 class PandocReader:
     """A format with markup of its own overrides `node`. What is struck out, and raw markup, give nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, upload: SourceFile) -> None:
+        self.upload = upload
         self.footnotes: list[Node] = []
 
     def draft(self, tree: Node, pictures: Pictures, stated: dict[str, object], *, titled: bool = True) -> ParsedFile:
@@ -68,7 +73,10 @@ class PandocReader:
         self.footnotes.clear()
         opening = [meta[key] for key in ("subtitle", "abstract") if titled and key in meta]
         markup = "".join(f"<div>{self.node(block)}</div>{self.due_footnotes()}" for block in opening + tree["blocks"])
-        parts = Tree(parse_html(markup), pictures).parts()
+        parts = Tree(parse_html(markup), pictures, upload=self.upload).parts()
+        for picture, after in pairwise(parts):
+            if picture.image and not picture.image.caption and not after.level and CAPTION.match(after.text):
+                picture.image, after.text = replace(picture.image, caption=after.text), ""
         if title := shown.get("title"):
             for part in parts:
                 part.level += bool(part.level)
@@ -90,7 +98,9 @@ class PandocReader:
         return self.html(due)
 
     def html(self, nodes: list[Node]) -> str:
-        return "".join(map(self.node, nodes))
+        # Two formulas with nothing between them would be taken for the start of a displayed one.
+        pairs = zip([{"t": ""}, *nodes], nodes, strict=False)
+        return "".join(" " * (before["t"] == node["t"] == "Math") + self.node(node) for before, node in pairs)
 
     def node(self, node: Node) -> str:
         match node["t"], node.get("c"):
@@ -109,10 +119,10 @@ class PandocReader:
                 return f"<p>{self.html(content)}</p>{self.due_footnotes()}"
             case "LineBlock", lines:
                 return f"<p>{'<br>'.join(map(self.html, lines))}</p>"
-            case "Header", [level, _, content]:
-                return f"<h{min(level, 6)}>{self.html(content)}</h{min(level, 6)}>"
-            case "Div" | "Span" as kind, [[_, classes, _], content] if not STRUCK.intersection(classes):
-                return f'<{kind} class="{escape(" ".join(classes))}">{self.html(content)}</{kind}>'
+            case "Header", [level, [label, _, _], content]:
+                return f'<h{min(level, 6)} id="{escape(label)}">{self.html(content)}</h{min(level, 6)}>'
+            case "Div" | "Span" as kind, [[label, classes, _], content] if not STRUCK.intersection(classes):
+                return f'<{kind} id="{escape(label)}" class="{escape(" ".join(classes))}">{self.html(content)}</{kind}>'
             case "Quoted", [quotes, content]:
                 return ("‘{}’" if quotes["t"] == "SingleQuote" else "“{}”").format(self.html(content))
             case "Code", [_, code]:
@@ -121,8 +131,8 @@ class PandocReader:
                 return f'<pre class="language-{escape("".join(classes[:1]))}">{escape(code)}</pre>'
             case "Math", [style, latex]:
                 return formula(latex, display=style["t"] == "DisplayMath")
-            case "Link", [_, content, _]:
-                return f'<a href="#">{self.html(content)}</a>'
+            case "Link", [_, content, [address, _]]:
+                return f'<a href="{escape(address)}">{self.html(content)}</a>'
             case "Cite", [[first, *_], _]:
                 return citation(first["citationId"], named=first["citationMode"]["t"] == "AuthorInText")
             case "Note", content:
@@ -130,8 +140,10 @@ class PandocReader:
             case "Image", [_, content, [address, _]]:
                 alt = re.sub("^image$|Description automatically generated.*", "", self.text(content))
                 return f'<img src="{escape(address)}" alt="{escape(alt)}">'
-            case "Figure", [_, [_, caption], content]:
-                return f"<figure>{self.html(content)}<figcaption>{self.html(caption)}</figcaption></figure>"
+            case "Figure", [[label, _, _], [_, caption], content]:
+                label = label or next((image["c"][0][0] for image in nodes_in(content, "Image")), "")
+                legend = f"<figcaption>{self.html(caption)}</figcaption>"
+                return f'<figure id="{escape(label)}">{self.html(content)}{legend}</figure>'
             case "BulletList", items:
                 return f"<ul>{self.items(items)}</ul>"
             case "OrderedList", [[start, *_], items]:
@@ -139,10 +151,10 @@ class PandocReader:
             case "DefinitionList", entries:
                 pairs = [(self.html(term), "".join(map(self.html, meanings))) for term, meanings in entries]
                 return f"<dl>{''.join(f'<dt>{term}</dt><dd>{meaning}</dd>' for term, meaning in pairs)}</dl>"
-            case "Table", [_, [_, caption], _, [_, head], bodies, [_, foot]]:
+            case "Table", [[label, _, _], [_, caption], _, [_, head], bodies, [_, foot]]:
                 rows = [*head, *(row for body in bodies for row in body[2] + body[3]), *foot]
                 lines = "".join(f"<tr>{''.join(self.cell(*cell[2:]) for cell in cells)}</tr>" for _, cells in rows)
-                return f"<table><caption>{self.html(caption)}</caption>{lines}</table>"
+                return f'<table id="{escape(label)}"><caption>{self.html(caption)}</caption>{lines}</table>'
         return ""
 
     def items(self, items: list[list[Node]]) -> str:

@@ -7,21 +7,21 @@ from html import escape
 from pathlib import Path
 
 from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
-from tutorgraph.sources.readers.cross_references import citation, reference
+from tutorgraph.sources.readers.cross_references import citation, reference_link
+from tutorgraph.sources.readers.markdown_includes import excerpt
 from tutorgraph.sources.readers.pandoc_tree import STRUCK, Node, PandocReader, pandoc_tree
 from tutorgraph.sources.readers.pictures import linked_picture
 from tutorgraph.sources.readers.plain import included_text, text_of
 from tutorgraph.sources.readers.tree import element
 
 INCLUDE = re.compile(r"(?m)^( *)\.\. +(literal)?include:: *(\S.*)\n((?:\1 +:[\w-]+:.*\n)*)")
-LABEL = re.compile(r"(?m)^ *\.\. _([^:\n]+): *\n")
-LABELLED_HEADING = re.compile(rf"{LABEL.pattern}\s*(?:(?:\W)+\n)?(\S.*)\n([^\w\s])\3{{2,}}")
+LABELLED = re.compile(r"(?m)^ *\.\. _([^:\n]+): *\n\s*?^( *)(\.\. +[\w-]+::.*\n)")
 FIELD = re.compile(r"(?mi)^:(authors?|date|doi|orphan|tocdepth|nosearch|nocomments): *(.*)")
 UNSEEN = {"toctree", "index", "contents", "meta", "todo", "todolist", "ifconfig", "hidden", "module", "currentmodule"}
 UNSEEN |= {"testsetup", "testcleanup", "tabularcolumns", "sectionauthor", "bibliography", "graphviz", "autosummary"}
 UNSEEN |= {"literalinclude", "automodule", "autoclass", "autofunction", "tikz", "youtube"}
 TITLED = {"admonition", "tab", "tab-item", "group-tab", "dropdown", "card"}
-PROSE_ROLES = {"term", "abbr", "guilabel", "menuselection", "download", "doc", "ref", "numref", "eq", "any"}
+PROSE_ROLES = {"term", "abbr", "guilabel", "menuselection", "download", "doc", "ref", "numref", "any"}
 MOST_INCLUDES = 1000
 
 
@@ -29,9 +29,16 @@ def read(upload: SourceFile) -> ParsedFile:
     text = with_includes(text_of(upload), upload, (), [])
     stated = dict(FIELD.findall(text[:2000]))
     # Pandoc loses a directive that stands directly under its label.
-    tree = pandoc_tree(LABEL.sub("\n", FIELD.sub("", text[:2000]) + text[2000:]).encode(), "rst")
-    headings = {label.lower(): heading for label, heading, _ in LABELLED_HEADING.findall(text)}
-    return SphinxReader(headings).draft(tree, partial(linked_picture, upload=upload), stated, titled=False)
+    text = LABELLED.sub(named, FIELD.sub("", text[:2000]) + text[2000:])
+    pictures = partial(linked_picture, upload=upload)
+    return SphinxReader(upload).draft(pandoc_tree(text.encode(), "rst"), pictures, stated, titled=False)
+
+
+def named(directive: re.Match[str]) -> str:
+    label, indent, line = directive.groups()
+    options = re.match(r" +(?=:)", directive.string[directive.end() : directive.end() + 80])
+    option = f"{options[0] if options else indent + '   '}:name: {label}\n"
+    return f"\n{indent}{line}{option if re.search('(?:figure|table)::', line) else ''}"
 
 
 def with_includes(text: str, upload: SourceFile, above: tuple[Path, ...], seen: list[Path]) -> str:
@@ -55,24 +62,7 @@ def with_includes(text: str, upload: SourceFile, above: tuple[Path, ...], seen: 
     return INCLUDE.sub(included, text.expandtabs() + "\n")
 
 
-def excerpt(text: str, options: dict[str, str]) -> str:
-    """Return the lines that an include's options choose."""
-    lines = text.split("\n")[int(options.get("start-line", 0)) : int(options.get("end-line", len(text) + 1))]
-    for option, offset in {"start-after": 1, "start-at": 0, "end-before": 0, "end-at": 1}.items():
-        if option in options:
-            place = next((number for number, line in enumerate(lines) if options[option] in line), None)
-            lines = [] if place is None else lines[place + offset :] if "start" in option else lines[: place + offset]
-    if spans := re.findall(r"(?=[\d-])(\d*)(-?)(\d*)", options.get("lines", "")):
-        ends = [(int(first or 1), int(last or (len(lines) if dash else first))) for first, dash, last in spans]
-        lines = [line for first, last in ends for line in lines[first - 1 : last]]
-    return "\n".join(lines)
-
-
 class SphinxReader(PandocReader):
-    def __init__(self, headings: dict[str, str]) -> None:
-        super().__init__()
-        self.headings = headings  # by label
-
     def node(self, node: Node) -> str:
         match node["t"], node.get("c"):
             case "Code", [[_, _, [["role", role]]], text]:
@@ -92,12 +82,10 @@ class SphinxReader(PandocReader):
         title, target = titled.groups() if titled else ("", text)
         if name in STRUCK:
             return ""
-        if (name in ("numref", "eq") and not self.headings.get(target.lower())) or re.search(r"%s|\{\w+\}", title):
-            noun = {"fig": "figure", "tab": "table", "eq": "equation"}
-            return reference(target, "equation" if name == "eq" else noun.get(title[:3].lower(), ""))
-        if name in ("ref", "numref") and not title:
-            heading = self.headings.get(target.lower(), target.rpartition(":")[2] if " " in target else "")
-            return f"“{escape(heading)}”" if heading else reference(target)
+        if name in ("ref", "numref", "eq") and (not title or re.search(r"%s|\{\w+\}", title)):
+            kind = "equation" if name == "eq" else {"fig": "figure", "tab": "table"}.get(title[:3].lower(), "")
+            # A label with spaces is a heading's own words.
+            return f"“{escape(target.rpartition(':')[2])}”" if " " in target else reference_link(target, kind)
         if name == "dfn":
             return element("b", text)
         if name in PROSE_ROLES:

@@ -28,8 +28,13 @@ def read(upload: SourceFile) -> ParsedFile:
     text = SYMBOL_FIELD.sub(lambda field: escaped(as_drawn(chr(int(field[1]) % 256), field[2])), text)
     # It would pass over these footnotes, and take a numbered heading for an item of a list.
     text = re.sub(r"(\\outlinelevel[0-8][^{}]*(?:\{\\listtext[^{}]*\})?)\\ls\d+", r"\1", text)
+    # It would count anew after each inner list, so the numbers stay as they were shown.
+    text = re.sub(r"\{\\listtext[^{}]*?\s(\w{1,3}[.)])\\tab ?\}([^{}]*?)\\ls\d+", r"\2 \1 ", text)
+    if re.search(r"\\mmath\b|\\objclass Equation", text):
+        upload.warnings.append("its equations are left out; save it as DOCX to keep them")
+        text = re.sub(r"\{\\mmath\b", r"{\\*\\mmath", text)
     tree = pandoc_tree(in_unicode(text.replace("\\*\\footnote", "\\footnote")).encode("latin-1"), "rtf")
-    reader = PandocReader()
+    reader = PandocReader(upload)
     stated: dict[str, object] = {key: reader.meta_text(value) for key, value in tree["meta"].items()}
     return reader.draft(tree, lambda name: keep_picture(pictures.get(name[:40], b"")), stated, titled=False)
 

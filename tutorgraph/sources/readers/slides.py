@@ -25,6 +25,9 @@ from tutorgraph.sources.readers.tree import Tree, parse_html
 from tutorgraph.sources.readers.word import MAIN_PART, OLD_EQUATIONS, RELATED, WORD, W
 
 MATH_ITALIC = re.compile("[\U0001d434-\U0001d467\U0001d6e2-\U0001d715ℎ]")
+BROKEN_SENTENCE = re.compile(
+    r"((?: [^\s<>]+){4}(?<=[\w,]))</p><p>(?=[a-z]+\b(?![.)=]))"
+)  # by the Enter key, to fit its box
 FURNITURE = ("sldNum", "ftr", "dt", "hdr")
 
 
@@ -45,6 +48,7 @@ def read(upload: SourceFile) -> ParsedFile:
         if any("Equation" in one.get("progId", "") for one in slide.element.iter("{*}oleObj")):
             upload.warnings.append(OLD_EQUATIONS)
         markup = shapes_html([shape for shape in slide.shapes if is_on_slide(shape, deck)])
+        upload.omitted += [" ".join(one.element.itertext()) for one in slide.shapes if not is_on_slide(one, deck)]
         if page in notes and (spoken := notes[page].notes_placeholder) is not None:
             markup += paragraphs_html(spoken.element)
         parts += [replace(part, page=page) for part in Tree(parse_html(markup), lambda asset: asset).parts()]
@@ -99,7 +103,7 @@ def shape_html(shape: Any) -> str:
     if kind in ("title", "ctrTitle"):
         return "<h{0}>{1}</h{0}>".format(1 + (kind == "title"), " ".join(map(line_html, node.iter("{*}p"))))
     if shape.has_text_frame:
-        return paragraphs_html(node, bulleted=bool(kind))
+        return paragraphs_html(node, bulleted=kind not in ("", "subTitle"))
     if getattr(shape, "has_table", False):
         return table_html([row.findall("{*}tc") for row in node.iter("{*}tr")])
     if getattr(shape, "has_chart", False):
@@ -114,6 +118,8 @@ def line_html(paragraph: etree._Element) -> str:
 def run_html(run: etree._Element) -> str:
     font, symbols = ("".join(run.xpath(f"*/*[local-name()='{name}']/@typeface")) for name in ("latin", "sym"))
     text = escape(as_drawn(run.findtext("{*}t", " " * run.tag.endswith("}br")), font, symbols or "symbol"))
+    if text.isspace() and len(text) > 2 and run.xpath("*[@u and @u!='none']"):
+        return " ____ "  # a blank to fill in
     shift = "".join(run.xpath("*/@baseline")).strip("0%") if run.tag.endswith("}r") else ""
     tag = "sub" if shift.startswith("-") else "sup"
     return str(run.get("latex") or (re.sub(r"\S(?:.*\S)?", rf"<{tag}>\g<0></{tag}>", text) if shift else text))
@@ -133,6 +139,7 @@ def paragraphs_html(node: etree._Element, *, bulleted: bool = False) -> str:
             lists.append((level, tag))
             markup += f'<{tag} start="{escape(marks["buAutoNum"].get("startAt", "1")) if tag == "ol" else 1}">'
         markup += f"<li>{text}" if tag else f"<p>{text}</p>"
+    markup = BROKEN_SENTENCE.sub(r"\1 ", markup)
     return markup + "".join(f"</li></{tag}>" for _, tag in reversed(lists))
 
 

@@ -33,7 +33,9 @@ def read(upload: SourceFile) -> ParsedFile:
                 span["c"][1] = []
                 upload.warnings.append("its charts and SmartArt are left out; give a PDF to keep them")
         stated = dublin_core(xml_member(archive, "docProps/core.xml"))
-        return PandocReader().draft(tree, lambda address: keep_picture(member(archive, f"word/{address}")), stated)
+        return PandocReader(upload).draft(
+            tree, lambda address: keep_picture(member(archive, f"word/{address}")), stated
+        )
 
 
 def as_shown(root: etree._Element, styles: dict[str, etree._Element]) -> etree._Element:
