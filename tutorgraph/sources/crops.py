@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tutorgraph.home import assets_folder
-from tutorgraph.sources.limits import restart_watchdog
+from tutorgraph.sources.limits import is_worker, restart_watchdog
 from tutorgraph.sources.readers.pictures import store_asset
 from tutorgraph.state.passages import Image
 
@@ -56,6 +56,7 @@ def draw(image: Image) -> bytes:
 
 
 if __name__ == "__main__":
+    is_worker.set()
     for fields in json.load(sys.stdin):
         restart_watchdog()
         store_asset(Path(fields["asset"]).name, draw(Image(**fields)))

@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import threading
 
 from tutorgraph.errors import InputError
 
@@ -14,6 +15,7 @@ MAX_NESTING = 50
 MAX_PICTURE_BYTES = 10_000_000
 MAX_PARSER_MEMORY = 4_000_000_000
 TIMEOUT_VARIABLE = "TUTORGRAPH_READ_TIMEOUT"
+is_worker = threading.Event()  # set in a process that exists only to parse
 
 
 def patience(size: int = 0) -> float:
@@ -29,5 +31,6 @@ def patience(size: int = 0) -> float:
 
 
 def restart_watchdog(size: int = 0) -> None:
-    """For a parser's process only. The watchdog is a C thread, so it ends a parser that is stuck in native code too."""
-    faulthandler.dump_traceback_later(patience(size), exit=True, file=2)
+    """The watchdog is a C thread, so it ends a parser that is stuck in native code too. It ends only a worker."""
+    if is_worker.is_set():
+        faulthandler.dump_traceback_later(patience(size), exit=True, file=2)

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from tutorgraph.sources.formats import parse
-from tutorgraph.sources.limits import MAX_PARSER_MEMORY, restart_watchdog
+from tutorgraph.sources.limits import MAX_PARSER_MEMORY, is_worker, restart_watchdog
 from tutorgraph.sources.parts import SourceFile, Unreadable
 from tutorgraph.sources.selection import Selection
 
@@ -25,6 +25,7 @@ def serve() -> None:
     sys.setrecursionlimit(10_000)  # old web pages nest deeply, by never closing a tag
     gc.set_threshold(100_000)  # a parser makes many small objects and few cycles
     limit_memory()
+    is_worker.set()
     while line := sys.stdin.buffer.readline():
         request = json.loads(line)
         request |= {key: Path(request[key]) for key in ("folder", "top") if request[key]}

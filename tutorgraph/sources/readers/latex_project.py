@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from tutorgraph.sources.includes import linked_file
+from tutorgraph.sources.limits import restart_watchdog
 from tutorgraph.sources.parts import SourceFile, Unreadable
 from tutorgraph.sources.readers.latex_macros import (
     GROWTH,
@@ -59,6 +60,9 @@ class Project(Expander):
 
     def body(self, text: str) -> str:
         text = OVERLAID.sub(unless_repeated, written(self.read(text)))
+        # A preface has no number, and must not shift those of the theorems.
+        front, mark, main = text.rpartition("\\mainmatter")
+        text = front.replace("\\chapter{", "\\chapter*{") + mark + main
         return re.sub(f"[{ONLY}{END_ONLY}]", "", text)
 
     def preamble(self) -> str:
@@ -80,6 +84,7 @@ class Project(Expander):
         if self.includes > MOST_INCLUDES:
             raise Unreadable(f"it includes files more than {MOST_INCLUDES:,} times; split it")
         self.open_files.append(found[0])
+        restart_watchdog(len(found[1]))
         done = self.read(found[1])
         self.open_files.pop()
         return done

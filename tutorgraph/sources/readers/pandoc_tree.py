@@ -55,8 +55,10 @@ def nodes_in(tree: object, *kinds: str) -> Iterator[Node]:
         if isinstance(found := waiting.pop(), list):
             waiting += reversed(found)
         elif isinstance(found, dict):
-            yield from [found] if found.get("t") in kinds else []
-            waiting.append(found.get("c"))
+            if found.get("t") in kinds:
+                yield found
+            if isinstance(content := found.get("c"), list):
+                waiting.append(content)
 
 
 class PandocReader:
