@@ -37,6 +37,7 @@ def picture():
             "**Theorem: Lag** / It lags $a$. / By the theorem “Lag”, so.",
         ),
         (":::{admonition} A slip\n:class: tip\n\nNo.\n:::\n% private\n+++\nYes.", "**A slip** / No. / Yes."),
+        ("Go :material-run: on.\n\n*[HW]: high water", "Go on. / HW: high water"),
         ("```{note} Tides\nlag.\n```", "Tides lag."),
         ("::::{tab-set}\n:::{tab-item} Ebb\nOut.\n:::\n::::", "**Ebb** / Out."),
         ("```{code-cell} ipython3\n---\ntags: [hide-input]\n---\nx = 1\n```", "```python\nx = 1\n```"),
@@ -69,6 +70,8 @@ def test_a_dialect_is_read_as_its_builder_shows_it(written, expected):
     ("written", "expected"),
     [
         ("```{r a, fig.width=3}\n#| warning: false\nx <- 1\n```", "```r\nx <- 1\n```"),
+        ("1. \\(a\\) Ebb.\n\\addtocounter{enumi}{1}", "1. (a) Ebb."),
+        ("a. Show that\n\n    $$h = 1$$", "a. Show that / $$h = 1$$"),
         ("There are `r nrow(x)` ports [@lamb1932, p. 3].", "There are […] ports."),
         (
             "```{r}\n#| label: fig-r\n#| echo: false\n#| fig-cap: Range\nplot(x)\n```\n\n@fig-r rises.",

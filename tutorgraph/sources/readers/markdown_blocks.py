@@ -64,6 +64,7 @@ LINES: list[tuple[re.Pattern[str], LineRule]] = [
         (r"\{:.*\}", lambda match, context: f"<set-previous{html_attributes(match[0])}></set-previous>"),
         (ATTRIBUTES, lambda match, context: f"<set-next{html_attributes(match[0])}></set-next>"),
         (r":(?!\w*ref:|cite|math:|doc:|term:|class:|func:|mod:|meth:)([a-z_]+):(?:`([^`]*)`)?", field_line),
+        (r"\*\[(.+?)\] ?:(.+)", lambda match, context: f"<p>{escape(match[1])}:{escape(match[2])}</p>"),  # abbreviation
         (INCLUDE.pattern, included_html),
         (
             r"\^|\^[\w-]+|\[TOC\]|\[\[_?(?i:toc)_?\]\]|\\(?:newpage|pagebreak|clearpage)|\. \. \.",

@@ -103,6 +103,7 @@ def omitted(match: re.Match[str], context: MarkdownContext) -> str:
 # By the character at which each starts.
 RULES: dict[str, list[tuple[str, InlineRule]]] = {
     "{:": [(r"(?:\{([a-z][\w:-]*)\}|:([a-z_]+(?::[a-z]+)?):)(`+)([^`]+)\3", role)],
+    ":": [(r":(?:material|octicons|fontawesome|simple)-[\w-]+:(?:\{[^{}\n]*\})?", omitted)],  # MkDocs's icons
     "{": [
         (r"\{\{< *(?:var|meta|env) [^{}]*>\}\}", lambda match, context: COMPUTED),
         (r"\{\{[<%][^{\n]*[>%]\}\}|\{%[^{\n]*%\}|\{--(?s:.{0,2000}?)--\}|\{-\}$", omitted),
@@ -129,6 +130,15 @@ RULES: dict[str, list[tuple[str, InlineRule]]] = {
         (r"(?<!\w)@([A-Za-z][\w:-]*\d{4}\w*)", bare_citation),
     ],
     "\\": [
+        # Pandoc writes the label (a) like this, lest it start a list.
+        (
+            r"\\\(([a-h])\\\)",
+            lambda match, context: f"({match[1]})" if "pandoc" in context.dialects and not match.start() else None,
+        ),
+        (
+            r"(?m)^\\(?!begin|end|\w*ref)[a-zA-Z]+(?:\{[^{}\n]*\})*$",
+            lambda match, context: "" if "pandoc" in context.dialects else None,
+        ),
         (r"\\(?:@ref\(|(?:eq|auto|c)?ref\{)([^\s(){}]+)[)}]", lambda match, context: reference_link(match[1])),
         (r"\\(?:index|label)\{(?:[^{}]|\{[^{}]*\})*\}", omitted),
         (ENVIRONMENT, lambda match, context: formula(match[0], display=True)),

@@ -69,16 +69,21 @@ def read(upload: SourceFile) -> ParsedFile:
     for page, lines in zip(pages, without_running_heads([page.lines for page in pages], body), strict=True):
         page.lines, page.graphics = lines, drawn[page.number - 1]
     blocks = without_overlays(pages, [blocks_of(page, body) for page in pages])
-    spelling = Spelling(blocks)
+    spelling, laid_out = Spelling(blocks), blocks
     draft = identified(opening, blocks, stated, spelling)
     if (title := most_prominent(blocks)) and is_title(title, blocks, body):
         draft.title = draft.title if draft.title and UNKNOWN in title.text else spelling.heading(title)
         draft.parts = [Part(finished(literal(draft.title)), level=1, page=title.page)]
         blocks = without_front_matter(blocks, title)
     blocks = [block for block in blocks if not is_imprint(block, body) and not CONTENTS_LINE.search(block.text)]
-    draft.pages, draft.note = [""] * len(pages), troubles(pages)
-    for block in blocks:
-        draft.pages[block.page - 1] += "".join(f"{written(line.text, in_code=True)}\n" for line in block.lines)
+    # The lines from before the layout, so that what the layout loses is noticed; less what was dropped on purpose.
+    dropped = {id(line) for block in laid_out for line in block.lines} - {
+        id(line) for block in blocks for line in block.lines
+    }
+    draft.pages = [
+        "\n".join(written(line.text, in_code=True) for line in page.lines if id(line) not in dropped) for page in pages
+    ]
+    draft.note = troubles(pages)
     copy = f"{hashlib.sha256(upload.data).hexdigest()[:24]}.pdf"
     draft.parts += block_parts(flowed(blocks), spelling, lambda kind, page, box: crop(kind, pages[page - 1], box, copy))
     if any(part.image for part in draft.parts):
