@@ -12,6 +12,7 @@ from tutorgraph.text.measures import CJK
 
 WORD = re.compile(rf"[{CJK}]|[^\W\d_{CJK}]{{2,}}")
 NUMBER = re.compile(r"\d+")
+SECTION_NUMBER = re.compile(r"(?m)^\d+(?:\.\d+)*\.? (?=[A-Z])")  # which a reader may take off a heading
 SYMBOL = re.compile("[°±×÷Α-ω∀-∑∓-∖√-⋄]")
 # What could not be decoded, a font's private signs, and UTF-8 that was taken for Windows-1252.
 GARBLED = re.compile("[\ufffd\ue010-\uf8ff]|â€|[ÃÂ][\xa1-\xbf]")
@@ -80,7 +81,7 @@ def lacking_signs(plain: str, read: str) -> Iterator[str]:
     joined = normal(read)
     numbers = {*NUMBER.findall(f"{read} {joined} {re.sub(r'[$^_{}]|.mathrm', '', joined)}")}
     numbers.update(map(normal, re.findall("[⁰¹²³⁴-⁹]+|[₀-₉]+", read)))
-    wanted = {*NUMBER.findall(plain)}
+    wanted = {*NUMBER.findall(SECTION_NUMBER.sub("", plain))}
     if is_much(len(wanted - numbers), len(wanted)):
         yield "numbers"
     symbols, commands = SYMBOL.findall(plain), len(re.findall(r"\\[a-zA-Z]", read))  # a command may spell a symbol
