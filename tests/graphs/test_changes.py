@@ -129,7 +129,7 @@ def test_a_section_added_to_a_report_is_researched(research):
     plan["chapters"].insert(2, {"title": "Tide gauges"})
     research.answer("edit", value=plan)
     assert [chapter["title"] for chapter in research.chapters] == [
-        "Introduction",
+        "The answer in brief",
         "The tidal force",
         "Tide gauges",
         "Conclusion",
