@@ -130,9 +130,9 @@ def test_opendocument_shows_what_its_program_shows():
 def test_rtf_is_read_in_its_fonts_code_pages():
     source = r"""{\rtf1\ansi\ansicpg1251{\fonttbl{\f0\fcharset204 Times;}{\f1\fcharset2 Symbol;}{\f2\fcharset134 Song;}}
         \f0 \'c4\'e0 10{\super 3} {\f1 m}g {\f2\'b3\'b1} \u380\'3fy {\v zz}{\strike zz}{\deleted zz}{\*\annotation zz}
-        {\field{\*\fldinst SYMBOL 163 \\f "Symbol" \\s 12}{\fldrslt\f1\fs24}} 5\par}"""
+        {\field{\*\fldinst SYMBOL 163 \\f "Symbol" \\s 12}{\fldrslt\f1\fs24}} 5\u-10187?\u-9115?\par}"""
 
-    assert text_of(read(source, ".rtf")) == "Да 10³ μg 潮 ży ≤ 5"
+    assert text_of(read(source, ".rtf")) == "Да 10³ μg 潮 ży ≤ 5𝑥"
 
 
 def test_a_spreadsheet_is_a_table_without_its_hidden_cells():

@@ -10,16 +10,16 @@ from pathlib import Path
 from tutorgraph.sources.includes import linked_file
 from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
 from tutorgraph.sources.readers.cross_references import reference_link
-from tutorgraph.sources.readers.inline import RAISED, formula
+from tutorgraph.sources.readers.inline import formula
+from tutorgraph.sources.readers.latex_macros import VERBATIM
 from tutorgraph.sources.readers.latex_project import Project
+from tutorgraph.sources.readers.latex_units import with_quantities_written
 from tutorgraph.sources.readers.pandoc_tree import Node, PandocReader, Unparsed, nodes_in, pandoc_tree
 from tutorgraph.sources.readers.pictures import linked_picture, store_asset
 from tutorgraph.sources.readers.plain import text_of
 from tutorgraph.state.passages import Image
 
-GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-# The physics package has a \qty too, with one argument.
-QUANTITY = re.compile(rf"\\(?:(?:SI|qty|num)range|SI|si|unit|num|ang|qty(?=\[|{GROUP}\{{))(?:\[[^\]]*\])?(?:{GROUP})+")
+COMMAND = re.compile(rf"{VERBATIM}|\\(?P<name>[A-Za-z]+)\*?(?:\[[^\]]*\])?", re.DOTALL)
 # In a formula, these only set its look.
 DRESS = re.compile(r"\\(?:ensuremath|emph|footnotesize|scriptsize|small|tiny|[lL]arge|protect|par)(?![A-Za-z])")
 # Commands with such names set something up, or hold what is not for students.
@@ -36,13 +36,14 @@ PICTURES = ("", ".png", ".jpg", ".jpeg", ".svg")
 def read(upload: SourceFile) -> ParsedFile:
     project = Project(upload)
     try:
-        body = project.body(text_of(upload))
+        body = with_quantities_written(project.body(text_of(upload)))
     except RecursionError:
         raise Unreadable("its macros expand past the limit; give the PDF instead") from None
     tree = parsed(project.preamble(), body, upload.warnings)
-    if unknown := with_words(tree["log"], upload.warnings):
-        body = re.sub(rf"\\(?:{'|'.join(unknown)})(?![A-Za-z])\*?(?:\[[^\]]*\])?", "", body)
-        tree = parsed(project.preamble(), body, upload.warnings)
+    if (mended := without_unknown_commands(body, tree["log"], upload.warnings)) != body:
+        tree = parsed(project.preamble(), mended, upload.warnings)
+    if upload.warnings and not tree["blocks"]:
+        raise Unreadable(upload.warnings[-1])
     folders = ["", *re.findall(r"\{([^{}]+)\}", project.stated.get("\\graphicspath", ""))]
     drawings: dict[str, Image] = {}
     draft = LatexReader(upload, tree).draft(tree, partial(picture, upload, folders, drawings), {})
@@ -66,18 +67,19 @@ def parsed(preamble: str, body: str, warnings: list[str]) -> Node:
     return {"meta": next((tree["meta"] for tree in trees if tree["meta"]), {}), **joined}
 
 
-def with_words(log: list[Node], warnings: list[str]) -> set[str]:
-    """Return the unknown commands that only dress up some words, which Pandoc has dropped with them."""
-    uses = [
-        re.match(r"(?s)\\(?!begin|end)([A-Za-z]+)\*?(?:\[[^\]]*\])?\s*(\{.*)", one.get("contents", "")) for one in log
-    ]
-    names = set()
-    for name, given in (use.groups() for use in uses if use):
-        if not NOT_TEXT.search(name) and not re.search(r"\}\s*\{|[a-z]{3}\s*=", given):
-            names.add(name)
+def without_unknown_commands(body: str, log: list[Node], warnings: list[str]) -> str:
+    """Pandoc drops a command that it does not know, with the words or the number after it. Return what keeps those."""
+    uses = (re.match(r"(?s)\\([A-Za-z]+)\*?(?:\[[^\]]*\])?\s*(.*)", one.get("contents", "")) for one in log)
+    skipped = [(use[1], use[2].strip()) for use in uses if use and use[1] not in ("begin", "end")]
+    dress = set()
+    for name, given in skipped:
+        if re.fullmatch(r"(?s)[\d.]+|\{.*", given) and not (
+            NOT_TEXT.search(name) or re.search(r"\}\s*\{|[a-z]{3}\s*=", given)
+        ):
+            dress.add(name)
         elif re.search(r"\w{2} \w{2}", given):
             warnings.append(f"the text in its command \\{name} is left out, since the command is not defined in it")
-    return names
+    return COMMAND.sub(lambda use: "" if use["name"] in dress else use[0], body)
 
 
 def picture(upload: SourceFile, folders: list[str], drawings: dict[str, Image], address: str) -> str | None:
@@ -113,24 +115,11 @@ class LatexReader(PandocReader):
         formulas = "\n".join(node["c"][1] for node in nodes_in(tree["blocks"], "Math"))
         self.equations = set(re.findall(r"\\label\{(.*?)\}", formulas))
         self.theorems = {node["c"][0][0] for node in nodes_in(tree["blocks"], "Div") if is_theorem(node)}
-        # KaTeX does not know siunitx, and Pandoc reads it only outside formulas.
-        quantities = sorted(set(QUANTITY.findall(formulas)))
-        listed = "".join(f"\\section{{{one}}}" for one in quantities)
-        blocks = parsed("", listed, [])["blocks"] if quantities else []
-        self.quantities = (
-            dict(zip(quantities, map(self.quantity, blocks), strict=True)) if len(blocks) == len(quantities) else {}
-        )
-
-    def quantity(self, heading: Node) -> str:
-        for power in nodes_in(heading, "Superscript"):
-            power.update(t="Str", c=self.text(power["c"]).translate(str.maketrans(RAISED)))
-        return "\\text{" + self.text(heading["c"][2]).replace("%", "\\%") + "}"
 
     def node(self, node: Node) -> str:
         match node["t"], node.get("c"):
             case "Math", [style, latex]:
-                latex = QUANTITY.sub(lambda use: self.quantities.get(use[0], use[0]), DRESS.sub("", latex))
-                latex = STYLED_FORMULA.sub(r"\1\2", latex).replace("\\mhchem", "\\ce")
+                latex = STYLED_FORMULA.sub(r"\1\2", DRESS.sub("", latex)).replace("\\mhchem", "\\ce")
                 latex = re.sub(r"(?<!\\)\$(.+?)\$", r"\\(\1\\)", latex)
                 if re.fullmatch(r"(?:\\[,:; ]|\\q?quad|[\s~])*", latex):
                     return " "

@@ -12,14 +12,17 @@ from tutorgraph.sources.parts import Unreadable
 
 Tokens = list[str]
 OVERLAY = r"<(?:[\d+.-]|(?:handout|beamer|presentation|article|all|alert)\b)[\w\s,+().|@:-]*>"
+VERBATIM = (
+    r"\\begin\{(verbatim|lstlisting|minted|Verbatim)\}.*?\\end\{\1\}"
+    r"|\\(?:verb\*?|lstinline(?:\[[^\]]*\])?)([^\w\s{\[])[^\n]*?\2"
+)
 TOKEN = re.compile(
-    r"\\begin\{(verbatim|lstlisting|minted|Verbatim)\}.*?\\end\{\1\}|\\(?:verb\*?|lstinline)([^\w\s{\[])[^\n]*?\2"
-    rf"|\\(?:url|href)\{{[^{{}}#\\]*\}}|%[^\n]*\n?[ \t]*|\\[A-Za-z@]+|\\.|#+\d|\s+|{OVERLAY}|[^\W_]+|.",
+    rf"{VERBATIM}|\\(?:url|href)\{{[^{{}}#\\]*\}}|%[^\n]*\n?[ \t]*|\\[A-Za-z@]+|\\.|#+\d|\s+|{OVERLAY}|[^\W_]+|.",
     re.DOTALL,
 )
 TESTS = {f"\\if{name}" for name in ("", "x", "num", "dim", "case", "odd", "mmode", "defined", "true", "false")}
 # A definition that programs TeX itself sets a style, and would garble the text if it were half understood.
-PROGRAMMING = re.compile(r"\\(?:\w*@\w+|expandafter|csname|futurelet|catcode)")
+PROGRAMMING = re.compile(r"\\(?:(?!z@)\w*@\w+|expandafter(?!\\(?:end)?comment)|csname|futurelet|catcode)")
 STRUCTURE = re.compile(r"\\(?:(?:sub)*section|chapter|maketitle|caption|label|ref|cite|footnote|par|\W)")
 PARAGRAPH = "\n\n"
 GROWTH = 50
@@ -30,6 +33,7 @@ class Macro:
     body: Tokens
     count: int = 0
     default: Tokens | None = None  # of the first argument, if that is optional
+    delimiter: str = ""  # the command that ends its only argument
 
 
 @dataclass
@@ -141,8 +145,9 @@ class Expander:
         given = [] if macro.default is None else [macro.default if (first := rest.optional()) is None else first]
         while name in ("\\makebox", "\\framebox", "\\minipage", "\\parbox") and rest.optional() is not None:
             pass
+        unshown |= is_never_shown(rest.skip(OVERLAY) if given else "")
+        given += [rest.until(macro.delimiter)] if macro.delimiter else []
         given += [rest.argument() for _ in range(macro.count - len(given))]
-        unshown |= is_never_shown(rest.skip(OVERLAY) if macro.count else "")
         places = {f"#{number}": argument for number, argument in enumerate(given, 1)}
         body = [new for token in macro.body for new in places.get(token, [token.replace("##", "#", 1)])]
         self.push([] if unshown else body, rest)
@@ -178,6 +183,8 @@ class Expander:
         name, pattern, body = rest.take(), "".join(rest.until("{")).strip(), rest.until("}")
         if re.fullmatch(r"(?:\[#1\])?(?:#\d)*", pattern):
             self.define(name, Macro(body, pattern.count("#"), [] if "[" in pattern else None))
+        elif re.fullmatch(r"#1\\[A-Za-z]+", pattern):
+            self.define(name, Macro(body, 1, delimiter=pattern[2:]))
 
     def document_command(self, rest: Input) -> None:
         name, kinds, body = rest.word(), re.fullmatch(r"(?:O\{(.*)\})?([m+ ]*)", rest.word()), rest.argument()

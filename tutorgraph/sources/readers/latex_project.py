@@ -13,6 +13,7 @@ from tutorgraph.sources.readers.latex_macros import (
     OVERLAY,
     Expander,
     Input,
+    Macro,
     Tokens,
     is_never_shown,
     tokens_of,
@@ -25,6 +26,7 @@ BLOCK = re.compile(r"\\(?:item|par|begin\{(?!\w*matrix|array|cases|aligned)\w+\*
 STATEMENTS = ("theorem", "lemma", "definition", "proposition", "corollary", "example", "remark", "exercise", "solution")
 ONLY, END_ONLY = "\ue010", "\ue011"
 OVERLAID = re.compile(f"{ONLY}([^{ONLY}{END_ONLY}]*){END_ONLY}(?=\\s*{ONLY}([^{ONLY}{END_ONLY}]*))")
+ANSWERS = re.compile(r"(?i)sol|soln|solutions?|answers?")
 MOST_INCLUDES = 5000
 
 
@@ -35,6 +37,7 @@ class Project(Expander):
         self.open_files: list[Path] = []
         self.environments: list[str] = []
         self.excluded: set[str] = set()
+        self.wrappers: set[str] = set()  # environments that take their content as \BODY
         self.stated: dict[str, str] = {}  # the argument of \title and the like
         self.theorems: dict[str, str] = {}
         self.commands |= {name: partial(self.style, name) for name in STYLES}
@@ -46,6 +49,12 @@ class Project(Expander):
             "\\end": self.end,
             "\\item": self.item,
             "\\only": self.only,
+            "\\NewEnviron": self.new_wrapper,
+            "\\RenewEnviron": self.new_wrapper,
+            "\\hideenvironment": self.hide_environment,
+            "\\setbox": lambda rest: self.hide_environment(rest) if "\\bgroup" in rest.waiting[-6:] else ["\\setbox"],
+            "\\makecell": self.cell,
+            "\\cmidrule": self.partial_rule,
             "\\CorrectChoice": self.correct_choice,
             "\\newtheorem": self.new_theorem,
             "\\excludecomment": lambda rest: self.excluded.add(rest.word()),
@@ -139,11 +148,16 @@ class Project(Expander):
     def begin(self, rest: Input) -> Tokens:
         name, overlay = rest.word(), rest.skip(OVERLAY)
         defined = f"\\end{name}" in self.macros and f"\\{name}" in self.macros
-        unprinted = name == "solution" and not (defined or name in self.theorems or self.flags["printanswers"])
+        unprinted = ANSWERS.fullmatch(name) and not (defined or name in self.theorems or self.flags["printanswers"])
         if name.rstrip("*") in self.excluded or unprinted or is_never_shown(overlay):
             self.skip_environment(name, rest)
             return []
         self.environments.append(name)
+        if name in self.wrappers:
+            given = [token for _ in range(self.macros[f"\\{name}"].count) for token in ("{", *rest.argument(), "}")]
+            self.macros["\\BODY"] = Macro(self.skip_environment(name, rest))
+            self.push(["\\end", "{", name, "}"], rest)
+            self.push(given, rest)
         if name == "frame":
             while rest.optional() is not None or rest.skip(OVERLAY):
                 pass
@@ -159,6 +173,9 @@ class Project(Expander):
             return []
         if name in ("itemize", "enumerate", "description"):
             rest.optional()
+        elif name in ("tabular", "longtable"):
+            rest.optional()
+            return [f"\\begin{{{name}}}{{{plain_columns(rest.word())}}}"]
         elif name in STATEMENTS or name in self.theorems:
             title = rest.optional()
             if re.match(r"\{\w+:[\w-]+\}", "".join(rest.waiting[:-20:-1])):  # boxed theorems take a label so
@@ -166,12 +183,37 @@ class Project(Expander):
             self.push(["[", *title, "]"] if title else [], rest)
         return [f"\\begin{{{name}}}"]
 
-    def skip_environment(self, name: str, rest: Input) -> None:
+    def skip_environment(self, name: str, rest: Input) -> Tokens:
+        """Take the rest of an environment, and return it without its end."""
         skipped: Tokens = []
-        while rest.waiting and not "".join(skipped[-12:]).endswith(f"\\end{{{name}}}"):
-            if (token := rest.waiting.pop()) == "\\input":
-                self.input(rest)  # the file is a hidden part of this one, and no source of its own
+        while rest.waiting:
+            if (token := rest.waiting.pop()) == "\\end" and Input(rest.waiting[-20:]).word() == name:
+                rest.word()
+                break
+            if token == "\\input":  # the file is a hidden part of this one, and no source of its own
+                self.input(Input(rest.waiting[-100:]))
             skipped.append(token)
+        return skipped
+
+    def hide_environment(self, rest: Input) -> None:
+        """An author's own environment has begun a comment, or a box that is never shown."""
+        if rest.peek() == "{":
+            rest.argument()
+        elif self.environments and f"\\end{self.environments[-1]}" in self.macros:
+            self.skip_environment(self.environments.pop(), rest)
+
+    def new_wrapper(self, rest: Input) -> None:
+        name, macro = self.signature(rest)
+        self.macros |= {f"\\{name}": macro, f"\\end{name}": Macro(rest.optional() or [])}
+        self.wrappers.add(name)
+
+    def cell(self, rest: Input) -> Tokens:
+        rest.optional()
+        return [" " if token == "\\\\" else token for token in self.expand(rest.argument())]
+
+    def partial_rule(self, rest: Input) -> None:
+        rest.until("{")
+        rest.until("}")
 
     def end(self, rest: Input) -> Tokens:
         name, self.environments = rest.word(), self.environments[:-1]
@@ -211,3 +253,9 @@ def unless_repeated(overlay: re.Match[str]) -> str:
     """An overlay that the next one repeats, perhaps in colour or with more, is given once."""
     first, second = (re.sub(r"\\(?:emph|text\w+|underline)|[\s{}]", "", text) for text in overlay.groups())
     return "" if first in second else overlay[1] + " "
+
+
+def plain_columns(columns: str) -> str:
+    """Pandoc does not see a table that has columns of a package's or the author's own types."""
+    columns = re.sub(r"\*\{(\d\d?)\}\{((?:[^{}]|\{[^{}]*\})*)\}", lambda many: many[2] * int(many[1]), columns)
+    return "l" * len(re.findall("[A-Za-z]", re.sub(r"\{(?:[^{}]|\{[^{}]*\})*\}|\[.*?\]", "", columns)))

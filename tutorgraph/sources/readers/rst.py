@@ -16,12 +16,14 @@ from tutorgraph.sources.readers.tree import element
 
 INCLUDE = re.compile(r"(?m)^( *)\.\. +(literal)?include:: *(\S.*)\n((?:\1 +:[\w-]+:.*\n)*)")
 LABELLED = re.compile(r"(?m)^ *\.\. _([^:\n]+): *\n\s*?^( *)(\.\. +[\w-]+::.*\n)")
+DOCTEST = re.compile(r"(?<=\n\n)>>> .*(?:\n.+)*")
 FIELD = re.compile(r"(?mi)^:(authors?|date|doi|orphan|tocdepth|nosearch|nocomments): *(.*)")
 UNSEEN = {"toctree", "index", "contents", "meta", "todo", "todolist", "ifconfig", "hidden", "module", "currentmodule"}
 UNSEEN |= {"testsetup", "testcleanup", "tabularcolumns", "sectionauthor", "bibliography", "graphviz", "autosummary"}
 UNSEEN |= {"literalinclude", "automodule", "autoclass", "autofunction", "tikz", "youtube"}
+CHANGES = {"versionadded": "Added", "versionchanged": "Changed", "deprecated": "Deprecated"}
 TITLED = {"admonition", "tab", "tab-item", "group-tab", "dropdown", "card"}
-PROSE_ROLES = {"term", "abbr", "guilabel", "menuselection", "download", "doc", "ref", "numref", "any"}
+PROSE_ROLES = {"term", "abbr", "guilabel", "menuselection", "download", "doc", "ref", "numref", "any", "index"}
 MOST_INCLUDES = 1000
 
 
@@ -30,6 +32,8 @@ def read(upload: SourceFile) -> ParsedFile:
     stated = dict(FIELD.findall(text[:2000]))
     # Pandoc loses a directive that stands directly under its label.
     text = LABELLED.sub(named, FIELD.sub("", text[:2000]) + text[2000:])
+    text = DOCTEST.sub(lambda block: f".. code:: python\n\n{textwrap.indent(block[0], '   ')}", text)
+    text = re.sub(r"(?m)^( *\.\. +)rst-class::", r"\1class::", text)
     pictures = partial(linked_picture, upload=upload)
     return SphinxReader(upload).draft(pandoc_tree(text.encode(), "rst"), pictures, stated, titled=False)
 
@@ -73,6 +77,8 @@ class SphinxReader(PandocReader):
                 return ""
             case "Div", [[_, ["only"], _], [condition, *content]]:
                 return self.html(content) if holds_on_the_web(self.text([condition])) else ""
+            case "Div", [[_, [name], _], [{"t": "Para", "c": words}, *_]] if name in CHANGES:
+                words.insert(0, {"t": "Str", "c": f"{CHANGES[name]} in version "})
             case "Div", [[_, [name, *_], _], [title, *content]] if name in TITLED and content:
                 return f'<div><div class="title">{self.node(title)}</div>{self.html(content)}</div>'
         return super().node(node)

@@ -5,12 +5,14 @@ import re
 
 from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
 from tutorgraph.sources.readers.archive import DAMAGED
+from tutorgraph.sources.readers.inline import hidden
 from tutorgraph.sources.readers.pandoc_tree import PandocReader, pandoc_tree
 from tutorgraph.sources.readers.pictures import keep_picture
 from tutorgraph.sources.readers.symbols import as_drawn
 
 TOKEN = re.compile(r"\\([a-z]+)(-?\d*) ?|((?:\\'[0-9a-fA-F]{2}|[^\\{}])+)|\\.|[{}]", re.DOTALL)
-FONT = re.compile(r"\\f(\d+)(?=\\)[^;{}]*?\\fcharset(\d+)(?:\\\w+|\{[^{}]*\}|\s)*([^;{}\\]*)")
+FONT = re.compile(r"\\f(\d+)(?=\\)(?:\\fcharset(\d+)|\\\w+|\{[^{}]*\}|\s)*+([^;{}\\]*);")
+SURROGATES = re.compile(r"\{\\uc0\\u(5[56]\d{3}) \}\s*\{\\uc0\\u(5[67]\d{3}) \}")
 SYMBOL_FIELD = re.compile(
     r'\{\\field\s*\{\\\*\\fldinst[^"}]*?SYMBOL (\d+) \\\\f "(\w+)"[^{}]*\}+\s*\{\\fldrslt[^{}]*\}\}'
 )
@@ -40,7 +42,7 @@ def read(upload: SourceFile) -> ParsedFile:
 
 
 def in_unicode(text: str) -> str:
-    fonts = {number: (CODE_PAGES.get(int(charset)), name.strip()) for number, charset, name in FONT.findall(text)}
+    fonts = {number: (CODE_PAGES.get(int(charset or 0)), name.strip()) for number, charset, name in FONT.findall(text)}
     groups, done = [{"f": "", "deff": "0", "uc": "1", "ansicpg": "1252"}], []
     stand_ins = 0  # bytes after a Unicode character that repeat it for old programs
     for token in TOKEN.finditer(text):
@@ -64,7 +66,13 @@ def in_unicode(text: str) -> str:
             groups.pop()
         stand_ins = int(state["uc"] or 0) if word == "u" else 0
         done.append(f"\\{word}{number} " if word and word != "u" else written)
-    return "".join(done)
+    return SURROGATES.sub(joined_pair, "".join(done))
+
+
+def joined_pair(halves: re.Match[str]) -> str:
+    """Pandoc cannot read a character beyond U+FFFF, such as a mathematical letter."""
+    pair = "".join(chr(int(half)) for half in halves.groups())
+    return escaped(hidden(pair.encode("utf-16", "surrogatepass").decode("utf-16", "replace")))
 
 
 def escaped(text: str) -> str:
