@@ -156,3 +156,39 @@ def test_a_chapter_that_had_no_sources_is_written_when_they_come(request, kind, 
     thread.change("update")
     assert (thread.status, len(thread.chapters), thread.chapters[0]) == ("complete", 2, first)
     assert "bread.md" in cited_files(thread)
+
+
+@pytest.mark.parametrize("kind", ["book", "edition"])
+def test_a_new_depth_keeps_the_users_own_block(request, kind):
+    thread = request.getfixturevalue(kind).start(yes=True, depth="brief", chapters=1)
+    before = thread.change("revise", chapter=1, block=1, text=OWN_TEXT).blocks
+    after = thread.change("update", depth="deep").blocks
+    assert (thread.status, thread.state["run"]["depth"], before[0] in after) == ("complete", "deep", True)
+    assert len(str(after)) > 1.2 * len(str(before))
+    assert len({block["id"] for block in after}) == len(after)
+
+
+def test_text_under_a_new_heading_is_printed_where_chapters_divide_a_file(edition, notes):
+    file = notes / "02-the-tidal-force.md"
+    edition.start(sources=[file], yes=True, chapters=2)
+    file.write_text(file.read_text(encoding="utf-8") + "\n\n## Gauges\n\nA float rises in a well.", encoding="utf-8")
+    assert "A float rises in a well." in str(edition.change("update").chapters[1])
+
+
+def test_a_chapter_deleted_from_an_updates_plan_does_not_come_back(edition, notes):
+    edition.start(yes=True)
+    (notes / "bread.md").write_text(BREAD, encoding="utf-8")
+    plan = edition.change("update", yes=False).asked["value"]
+    edition.answer("edit", value=plan | {"chapters": [c for c in plan["chapters"] if c["sources"] != ["bread.md"]]})
+    (notes / "bread.md").write_text(f"{BREAD}\nLet it cool.", encoding="utf-8")
+    assert "bread" not in str(edition.change("update").document).lower()
+
+
+def test_the_earlier_version_of_a_format_1_thread_restores(edition):
+    first = edition.start(yes=True).document
+    known = edition.change("revise", chapter=1, block=1, text=OWN_TEXT).state["known"]
+    (run_folder(edition.state["run"]["run_id"]) / "journal.sqlite").unlink()
+    old = {"earlier": {"document": first, "known": known}, "version": 0, "previous_version": 0}
+    edition.graph.update_state(edition.config, old, as_node="finish")
+    assert edition.change("restore").document == first
+    assert edition.change("restore").blocks[0]["markdown"] == OWN_TEXT
