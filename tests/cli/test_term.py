@@ -13,9 +13,8 @@ TITLES = ["Moon", "Sun", "Neaps", "Bores", "Gauges"]
 
 
 def lecture(number):
-    return {
-        f"week{number}/notes.md": f"# {TITLES[number - 1]}\n\n## One\n\n{prose(number, 3)}\n\n## Two\n\n{prose(-number - 99, 3)}"
-    }
+    sections = f"## One\n\n{prose(number, 3)}\n\n## Two\n\n{prose(number + 100, 3)}"
+    return {f"week{number}/notes.md": f"# {TITLES[number - 1]}\n\n{sections}"}
 
 
 @pytest.fixture

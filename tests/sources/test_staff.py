@@ -17,7 +17,8 @@ def is_held_back(name, text=PROSE, title="", neighbours=()):
     gradebook.xlsx class_list.csv roster.md marks.md grades/spring.md instructors/tips.md private/ideas.md test1.md
     lab5.soln.md past-papers/2019.pdf project-rubric.md instructor-notes.md hw2-regression-solutions.md
     期末试卷A卷.pdf 2021-2022学年期中考试.docx 第三章习题答案.md 作业2参考答案.md 答案/第一章.md
-    成绩单.xlsx 学生名单.csv 花名册.md 评分标准.md 高数试题（一）.pdf 第2次作业解答.md""".split(),  # noqa: SIM905
+    成绩单.xlsx 学生名单.csv 花名册.md 评分标准.md 高数试题（一）.pdf 第2次作业解答.md
+    程序设计（A卷）.docx 选择题库(上册)/第1章.md""".split(),  # noqa: SIM905
 )
 def test_a_name_or_a_folder_holds_a_file_back(name):
     assert is_held_back(name)
@@ -81,6 +82,7 @@ def test_solutions_to_a_topic_are_known_by_their_form_or_by_the_sheet_beside_the
         ("答案抽取.md", "答案抽取", "模型从段落中选出片段。"),
         ("体格检查.md", "体格检查", "先视诊，再触诊。"),
         ("期末复习.md", "期末复习", "回顾大潮与小潮。"),
+        ("3 卷积.md", "卷积", "核在图像上滑动。"),
         ("黑名单.md", "黑名单与白名单", "防火墙按地址过滤。"),
     ],
 )

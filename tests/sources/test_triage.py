@@ -55,6 +55,7 @@ def test_each_file_of_a_course_gets_its_kind(tmp_path, index):
         "L1/pics/spare.png": ("picture", png() + b" "),
         "L1/figures/curve.pdf": ("picture", b"never read"),
         "L2/waves.md": ("text", prose(4)),
+        "old/waves.md": ("copy", f"{prose(4)}\n\n{prose(11)}"),
         "L2/waves.pdf": ("text", pdf(lines(prose(5), 700))),
         "L2/hw-solutions.py": ("staff", "print(8)"),
         "printed/week two.pdf": ("copy", pdf(lines(prose(4), 700))),

@@ -18,7 +18,7 @@ from tutorgraph.retrieval.store import add_passages, put_setting, remove_documen
 from tutorgraph.retrieval.vectors import Embedder, embedder_for, named_endpoint, update_vectors
 from tutorgraph.sources.contents import store_contents
 from tutorgraph.sources.discovery import Found, find_files
-from tutorgraph.sources.formats import READERS_VERSION, check_suffix
+from tutorgraph.sources.formats import NO_TEXT, READERS_VERSION, check_suffix
 from tutorgraph.sources.includes import LOCKED, link_stamp
 from tutorgraph.sources.parts import Reading, SourceFile, Unreadable, stamp
 from tutorgraph.sources.pool import ParserPool
@@ -77,7 +77,7 @@ class Mirror:
         with ParserPool(self.load) as pool:
             for wave in sorter.waves():
                 self.read([file for file in wave if self.needs_reading(file, sorter)], pool, sorter)
-                for file in (file for file in wave if file.kind != "unreadable"):
+                for file in (file for file in wave if file.place in self.marks):
                     sorter.take(file, self.surveys.get(self.survey_key(file, sorter)) or FileSurvey())
             sorter.settle({file.name: self.digest(file) for file in files if file.place in self.marks})
             # One that was passed over before may be needed now.
@@ -132,12 +132,14 @@ class Mirror:
     def give_up(self, file: Found, error: Unreadable) -> None:
         """A file that cannot be read has not been deleted, so what it gave before stands."""
         _, digest = self.seen.get(file.place, ("", ""))
-        if digest in self.earlier and file.kind == "text" and "holds no text" not in str(error):
+        is_blank = str(error) == NO_TEXT
+        if digest in self.earlier and file.kind == "text" and not is_blank:
             self.marks[file.place], file.problem = ("", digest), ""
             self.account.notes.append(f"{file.name}: the copy read earlier is used, since {error}")
         else:
             self.marks.pop(file.place, None)
-            file.kind, file.problem = "unreadable", str(error)
+            is_drawing = is_blank and file.name.lower().endswith(".pdf")
+            file.kind, file.problem = ("picture", "") if is_drawing else ("unreadable", str(error))
 
     def fingerprint(self, file: Found) -> tuple[str, str]:
         if file.problem:

@@ -63,7 +63,7 @@ def find_copies(texts: Mapping[str, Shingles], listed: Collection[str] = ()) -> 
             continue
         owners, shared = np.unique(holder[np.unique(places[is_known])], return_counts=True)
         original = names[owners[shared.argmax()]]
-        if is_copy(name, original, is_known):
+        if is_copy(name, original, is_known, texts):
             copies[name] = copies.get(original, original)
             continue
         for owner, count in zip(owners, shared, strict=True):  # better texts, of which this one is the whole
@@ -86,9 +86,10 @@ def is_rendering(name: str, original: str) -> bool:
     return format_rank(name) != format_rank(original) and not are_unlike and not is_deck
 
 
-def is_copy(name: str, original: str, is_known: NDArray[np.bool_]) -> bool:
+def is_copy(name: str, original: str, is_known: NDArray[np.bool_], texts: Mapping[str, Shingles]) -> bool:
     if not is_rendering(name, original):
-        return bool(is_known.mean() >= SAME_TEXT)
+        # Of one text, and not of several: forms that were filled in differently have little else of their own.
+        return bool(is_known.mean() >= SAME_TEXT and np.isin(texts[name], texts[original]).mean() >= SAME_TEXT)
     if are_namesakes(name, original) and is_known.mean() >= NAMESAKE:
         return True
     # A rendering differs a little everywhere. A text that says more has whole paragraphs of its own.

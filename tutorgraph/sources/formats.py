@@ -11,6 +11,7 @@ from tutorgraph.text.language import detect_language
 
 # Raise this when the readers change what a file gives: indexes then read their files again.
 READERS_VERSION = 2
+NO_TEXT = "it holds no text, apart from any links, contents and references"
 
 # Named, not imported, so that a folder of Markdown does not wait for the PDF library to load.
 READERS = {
@@ -50,7 +51,7 @@ def parse(upload: SourceFile) -> Reading:
     draft: ParsedFile = getattr(import_module(f"tutorgraph.sources.readers.{module}"), function)(upload)
     passages = cut_passages(draft.parts, "")
     if not passages or not any(part.text for part in draft.parts):
-        raise Unreadable("it holds no text, apart from any links, contents and references")
+        raise Unreadable(NO_TEXT)
     first = next((part.text for part in draft.parts[:3] if part.level and not section_kind(part.text)), "")
     sample = " ".join(passage.text[:300] for passage in passages[:: len(passages) // 10 + 1])
     source = Source("", draft.title or first, draft.authors, draft.year, draft.doi, detect_language(sample))

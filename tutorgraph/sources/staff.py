@@ -22,17 +22,19 @@ FILLER = re.compile(
     r"|fall|autumn|spring|summer|winter|term|semester)\b|第\s*[\d一二三四五六七八九十]+\s*[章次周讲套节]|学年|学期|副本"
 )
 CERTAIN_NAME = re.compile(
-    rf"^(?:exams?|finals|answers|solns?|sols|rosters?|instructors?|teachers|grading|marking|考试|成绩|名单|解答)$"
+    rf"^(?:exams?|finals|answers|solns?|sols|rosters?|instructors?|teachers|grading|marking|autograders?|考试|成绩|名单|解答)$"
     rf"|\b{WORK} (?:{ANSWERS}|keys?|marks|grades|scores)$|^(?:{ANSWERS}|key) (?:\w+ )?{WORK}$"
     rf"|\b(?:final|midterm|mock|practice|past|sample|resit|makeup) {EXAM}$|\b(?:{EXAM}|past) (?:papers?|questions)$"
     r"|\bmid ?terms?(?: test| paper)?$|\banswer ?(?:keys?|sheets?)\b|\bsolutions? (?:manual|key)\b"
     r"|\bmark(?:ing)? ?(?:scheme|sheet)s?\b|\bgrade ?(?:book|sheet)s?\b|\b(?:test|question) ?banks?$|\brubrics?$"
     r"|\b(?:class|course|student) ?(?:list|roster|marks|grades)s?$|\b(?:staff|instructors?|teachers?|markers?) only\b"
     r"|\b(?:instructor|teacher)s? (?:s )?(?:notes|guide|manual)$"
-    r"|(?:试卷|试题|考题|考卷|真题|题库|答案|题解|教师版|期[中末](?:考试|测试|测验|考)?|评分(?:标准|细则)"
+    r"|(?:试卷|试题|考题|考卷|真题|题库|答案|题解|教师版|期[中末](?:考试|测试|测验|考)?|评[分阅](?:标准|细则)"
     r"|成绩(?:单|表|册|登记表)|(?:平时|期末|考试|学生)成绩|花名册|点名[册表]|(?:学生|班级|选课)名单"
     r"|(?:习题|作业|练习|试题)(?:解答|解析|详解))(?: ?[卷版一二三四五六]|[及与和含]?解析|汇总)*$"
 )
+PAPER_LETTER = re.compile(r"(?<![A-Za-z])[A-Ca-c] ?卷(?!积)")
+ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 DOUBTFUL_NAME = re.compile(
     rf"^(solution|answer|key|test|mark|grade|examination|final|测验)s?$|\b{WORK} .*\b(solution)s?$"
 )
@@ -92,7 +94,8 @@ def steps_of(name: str) -> list[str]:
 def is_staff_name(name: str) -> bool:
     """Return whether a file's name or one of its folders settles that it is staff material."""
     in_private = {"private", "staff", "confidential"} & {*PurePosixPath(name.casefold()).parent.parts}
-    return bool(in_private) or any(CERTAIN_NAME.search(name_words(step)) for step in steps_of(name))
+    steps = [form for step in steps_of(name) for form in (step, ASIDE.sub(" ", step))]
+    return bool(in_private or PAPER_LETTER.search(name)) or any(CERTAIN_NAME.search(name_words(step)) for step in steps)
 
 
 def suspect_steps(name: str) -> list[str]:

@@ -17,13 +17,14 @@ from tutorgraph.sources.own_output import has_mark, has_notice
 from tutorgraph.sources.parts import Reading
 from tutorgraph.sources.selection import Selection
 from tutorgraph.sources.staff import is_staff_text, suspect_steps
-from tutorgraph.sources.triage import bytes_of, own_names, shareable, suffix_of
+from tutorgraph.sources.triage import bytes_of, own_name, own_names, shareable, suffix_of
 
 # Building the source writes over a file of that name, which can therefore be nothing but its rendering.
 KNITTED = (".md", ".html", ".pdf", ".tex", ".r")
 BUILT_FROM = {".rmd": KNITTED, ".qmd": KNITTED, ".tex": (".pdf",)}
 MAY_INCLUDE = (".tex", ".rst", ".md", ".qmd", ".rmd")
 SENTENCE = re.compile(r"[^\W\d]{2}[.!?](?:\s|$)|[。！？]")
+SUPERSEDED = re.compile(r"(?:^|/)(?:old|archived?|backup|旧版?|备份)[\d_ -]*/", re.IGNORECASE)
 LISTING = re.compile(r"^(```|~~~).*?^\1", re.MULTILINE | re.DOTALL)
 SAMPLE = 30_000  # characters
 
@@ -155,6 +156,15 @@ class Sorter:
         # Of equal files, the one that is already in use stays, or else the one with the shorter name.
         listed = stated_places(shareable(self.files), {file.name for file in texts})
         texts.sort(key=lambda file: (file.name not in listed, file.name not in self.in_use, len(file.name)))
+        current = {Path(file.name).name: file for file in texts if not SUPERSEDED.search(own_name(file))}
+        for file in (file for file in texts if SUPERSEDED.search(own_name(file)) and file.name not in listed):
+            newer = current.get(Path(file.name).name)
+            if (
+                newer
+                and np.isin(own := self.surveys[file.name].shingles, self.surveys[newer.name].shingles).sum()
+                > len(own) / 3
+            ):
+                self.follow(file, newer, "copy")
         distinct: dict[str, Found] = {}
         for file in (file for file in texts if file.kind == "text"):
             if (first := distinct.setdefault(digests[file.name], file)) is not file:

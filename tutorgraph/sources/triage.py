@@ -29,7 +29,7 @@ HOUSEKEEPING = re.compile(
     r"|robots\.txt|404|genindex\.html|search\.html|_sidebar|_navbar|_coverpage|setup\.py|conf\.py|__init__)(?:\.\w+)?|(?:SUMMARY|AUTHORS|CITATION)(?:\.\w+)?"
 )
 BUILD_FOLDER = re.compile(
-    r"_(?:build|site|book|freeze|sources|static|templates|layouts|includes|extensions|minted.*)|site_libs|libs|renv|venv"
+    r"_(?:build|site|book|freeze|sources|static|templates|layouts|includes|extensions|minted.*)|build|site_libs|libs|renv|venv"
 )
 TEMPLATE = re.compile(
     r"(?:^|(?:report|project|thesis|latex|paper|proposal|beamer|slides?|homework|lecture|my)[-_ ]?)template$"
@@ -113,10 +113,13 @@ def kind_by_name(path: PurePosixPath, is_mixed: bool) -> FileKind:
     if PICTURE.fullmatch(ending) or (among_pictures and ending in ("pdf", "key", "pptx", "ppt")):
         return "picture"
     is_template = any(map(TEMPLATE.search, [*folders, path.stem.casefold()]))
+    is_template |= "templates" in folders and ending in ("html", "tex")
     if is_template or HOUSEKEEPING.fullmatch(path.name) or any(map(BUILD_FOLDER.fullmatch, folders)):
         return "build"
     among_data = among_pictures or any(map(DATA_FOLDER.fullmatch, folders))
-    describes_data = path.stem.casefold() == "readme" and path.parent.name.casefold() in ("data", "datasets")
+    describes_data = path.stem.casefold() == "readme" and (
+        among_pictures or path.parent.name.casefold() in ("data", "datasets")
+    )
     if DATA.fullmatch(ending) or describes_data or (ending == "txt" and among_data and is_mixed):
         return "data"
     if f".{ending}" in READERS["code:read"]:
