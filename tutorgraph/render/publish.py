@@ -4,7 +4,7 @@ import threading
 from collections.abc import Collection
 from pathlib import Path
 
-from tutorgraph.render.folder import read_manifest, write_files
+from tutorgraph.render.folder import fingerprint, fingerprint_of, read_manifest, write_files
 from tutorgraph.render.markdown import document_markdown
 from tutorgraph.render.site import Site
 from tutorgraph.state.document import Book, Report
@@ -16,6 +16,13 @@ MARKDOWN_CHAPTERS = 20  # past these, writing the one long file again for each c
 def check_folder(out: Path, owner: str) -> None:
     """Raises InputError if writing there would replace a file that is not this owner's."""
     read_manifest(out, owner)
+
+
+def is_published(document: Book | Report, out: Path) -> bool:
+    """Return whether the folder already holds just this document, with every file as it was written."""
+    files, stored = read_manifest(out, document.id).files, document.model_dump_json(indent=1).encode()
+    is_same = files.get(f"{document.kind}.json") == [fingerprint(stored)]
+    return is_same and all([fingerprint_of(out / name)] == digests for name, digests in files.items())
 
 
 def publish(document: Book | Report, out: Path, *, changed: Collection[str] | None = None) -> list[str]:

@@ -14,7 +14,7 @@ from tutorgraph.errors import InputError
 from tutorgraph.home import home
 from tutorgraph.render.folder import MANIFEST
 from tutorgraph.render.glossary import glossary_entries
-from tutorgraph.render.publish import check_folder, publish
+from tutorgraph.render.publish import check_folder, is_published, publish
 from tutorgraph.retrieval.library import Library
 from tutorgraph.runtime.environment import is_url
 from tutorgraph.runtime.session import Session, warn
@@ -91,7 +91,7 @@ def departed(document: Book | Report, library: Library) -> set[str]:
 def write_out(document: Book | Report, out: Path, changed: Sequence[str] | None = None) -> None:
     # Another worker may be writing there: one that lost its lease, or a run that chose the same folder.
     with FileLock(home() / "locks" / digest(out, length=2)):
-        warnings = publish(document, out, changed=changed)
+        warnings = [] if changed is None and is_published(document, out) else publish(document, out, changed=changed)
     for message in warnings:
         warn(message)
 
