@@ -121,6 +121,9 @@ def write_figure(request: Request) -> dict:
     kind = request.field("The kind wanted", "希望的类型")
     boxes = [f"{request.phrase(2)} {number}" for number in range(6)]
     figure = {"caption": request.made_up(28)}
+    if kind == "source" and (found := re.search(r'figures="((P\d+)\.1)', request.text)):
+        said = next((text for text, label in request.quotable if label == found[2]), request.made_up())
+        return {"kind": kind, "picture": found[1], "caption": request.cite(said, found[2])}
     if kind == "plot":
         plot = {
             "x": {"label": boxes[0], "unit": "d", "min": 0, "max": 60},

@@ -1,4 +1,4 @@
-"""A plot, diagram, mind map, comparison or chart. The model gives its structure, and code computes and draws it."""
+"""A plot, diagram, mind map, comparison or chart that code draws from the model's structure; or a source's figure."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
@@ -7,18 +7,21 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema as SetByCode
 
 from tutorgraph.errors import BadReply
+from tutorgraph.prompts.composing import figures_of
 from tutorgraph.render import svg
 from tutorgraph.render.charts import chart_svg
 from tutorgraph.render.curves import read_points
 from tutorgraph.render.diagrams import diagram_svg, mindmap_svg
+from tutorgraph.render.exports.gfm import escape
 from tutorgraph.render.labels import label, lead_in
+from tutorgraph.render.plain import plain_text
 from tutorgraph.render.plots import PlotView
 from tutorgraph.render.sequences import sequence_svg
 from tutorgraph.state.bounds import SHORT, Line
 from tutorgraph.state.claims import Claim, claims_in
 from tutorgraph.state.content import Content, Fault
 from tutorgraph.state.drawings import Chart, ComputedPlot, Link, Message
-from tutorgraph.state.passages import Passage
+from tutorgraph.state.passages import Image, Passage
 from tutorgraph.state.record import Json
 from tutorgraph.text.markup import bullets, numbered, one_line, paragraphs, table
 from tutorgraph.text.numbers import numbers
@@ -33,24 +36,26 @@ class Figure(Content):
     tokens = 150
     numbered = True
     citing = {"caption", "rows"}
-    verbatim = {"kind", "style", "expression", "program"}
+    verbatim = {"kind", "style", "expression", "program", "picture", "asset"}
 
-    kind: Literal["plot", "sequence", "state", "diagram", "mindmap", "comparison", "chart"]
+    kind: Literal["plot", "sequence", "state", "diagram", "mindmap", "comparison", "chart", "source"]
     plot: ComputedPlot | None = None
     messages: list[Message] = Field(default=[], max_length=24)  # sequence
     links: list[Link] = Field(default=[], max_length=40)  # state, diagram and mindmap
     initial: Annotated[str, SHORT] = ""  # the state in which it begins
     rows: list[list[str]] = Field(default=[], max_length=16)  # comparison; the first row is the header
     chart: Chart | None = None
+    picture: Annotated[str, SHORT] = ""  # the id of a passage's figure, such as P3.1
     caption: Line
+    asset: SetByCode[str] = ""  # that figure's file
     alt: SetByCode[str] = ""  # said before the description that code writes
 
     @classmethod
     def prompt_values(cls, passages: Mapping[str, Passage]) -> dict[str, str]:
-        return {"sandbox": sandbox_limits()}
+        return {"sandbox": sandbox_limits(), "pictures": ", ".join(offered(passages))}
 
     def check(self) -> None:
-        chart, self.alt = self.chart, ""
+        chart, self.alt, self.asset = self.chart, "", ""
         if self.kind == "chart" and (not chart or any(len(series.values) != len(chart.x) for series in chart.series)):
             raise BadReply('A chart needs "chart", with one value in each series for each x.')
         if self.kind == "comparison" and (len(self.rows) < 2 or len({len(row) for row in self.rows}) > 1):
@@ -65,6 +70,18 @@ class Figure(Content):
             raise BadReply('A plot needs "plot".')
         if self.kind != "plot" and (problem := self.drawing_problem()):
             raise BadReply(problem)
+
+    def bind(self, role: str, passages: Mapping[str, Passage]) -> None:
+        if self.kind != "source":
+            return
+        if not (image := offered(passages).get(self.picture.strip())):
+            raise BadReply(
+                f'No passage has a figure with the id "{self.picture}". Name one that does, or draw your own.'
+            )
+        # The citation is what keeps the passage, and with it the picture and its credit, in the book.
+        if (holder := self.picture.strip().partition(".")[0]) not in Claim(self.caption).labels:
+            raise BadReply(f"The caption must cite [{holder}], the passage that holds the figure.")
+        self.asset, self.alt = image.asset, escape(plain_text(" ".join(dict.fromkeys([image.caption, image.alt]))))
 
     def drawing_problem(self) -> str:
         try:
@@ -112,6 +129,8 @@ class Figure(Content):
                 return PlotView(self.plot).in_words(language)
             except ValueError:
                 return bullets(curve.label for curve in self.plot.curves)
+        if self.kind == "source":
+            return self.alt
         if self.kind == "sequence":
             return numbered(message_text(message, language) for message in self.messages)
         start = lead_in(language, "initial_state") + self.initial if self.kind == "state" and self.initial else ""
@@ -124,7 +143,7 @@ class Figure(Content):
     def drawing(self, language: str, width: int) -> str:
         description = self.description(language)
         match self.kind:
-            case "comparison":  # a real table can be searched, and keeps its citations
+            case "comparison" | "source":  # a real table can be searched, and keeps its citations
                 return ""
             case "plot" if self.plot:
                 return PlotView(self.plot).drawing(description, width)
@@ -138,6 +157,8 @@ class Figure(Content):
         return (mindmap_svg if self.kind == "mindmap" else diagram_svg)(self.links, description, width)
 
     def description(self, language: str) -> str:
+        if self.kind == "source":
+            return self.alt
         if self.kind == "chart" and self.chart:
             header, *rows = chart_rows(self.chart)
             lines = [self.chart.y_label, *(", ".join(map(" ".join, zip(header, row, strict=True))) for row in rows)]
@@ -146,6 +167,10 @@ class Figure(Content):
             lines = [line.removeprefix("- ") for line in self.in_words(language).splitlines()]
         said = "; ".join(filter(None, lines))
         return one_line(f"{self.alt} {label(language, f'figure_{self.kind}')}{label(language, 'colon')}{said}")
+
+
+def offered(passages: Mapping[str, Passage]) -> dict[str, Image]:
+    return {name: image for key, passage in passages.items() for name, image in figures_of(key, passage).items()}
 
 
 def simulate(plot: ComputedPlot) -> str:

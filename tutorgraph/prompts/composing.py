@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tutorgraph.models.call import Prompt
 from tutorgraph.prompts.loader import Parts, fill
-from tutorgraph.state.passages import Passage
+from tutorgraph.state.passages import Image, Passage
 from tutorgraph.text.measures import CHARACTERS_PER_WORD, UNSPACED, count_tokens
 from tutorgraph.text.prose import replace_in_prose
 
@@ -43,11 +43,19 @@ def as_material(text: str) -> str:
     return replace_in_prose(without_our_tags(text), OUR_MARKS, r"(\1)")
 
 
+def figures_of(label: str, passage: Passage) -> dict[str, Image]:
+    """Return, under ids such as P3.1, the figures that a writer can know by their words."""
+    described = (image for image in passage.images if image.kind == "figure" and (image.alt or image.caption))
+    return {f"{label}.{number}": image for number, image in enumerate(described, 1)}
+
+
 def passage_piece(label: str, passage: Passage) -> Piece:
     origin = passage.source + (f", p. {passage.page}" if passage.page else "")
     origin += f": {passage.headings[-1][:80]}" if passage.headings else ""
     kind = f' kind="{passage.kind}"' if passage.kind in ("abstract", "computation") else ""
-    text = f'<passage id="{label}" from="{escape(origin)}"{kind}>\n{as_material(passage.text)}\n</passage>'
+    listed = "; ".join(f"{name}: {image.description[:200]}" for name, image in figures_of(label, passage).items())
+    figures = f' figures="{escape(" ".join(as_material(listed).split()))}"' if listed else ""
+    text = f'<passage id="{label}" from="{escape(origin)}"{kind}{figures}>\n{as_material(passage.text)}\n</passage>'
     return Piece(text, (passage.source, passage.position))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tutorgraph.blocks.figure import Figure
 from tutorgraph.render.exports.gfm import escape
 from tutorgraph.render.labels import label
 from tutorgraph.render.references import References, page_name
@@ -34,6 +35,7 @@ class SourcePictures:
         self.lost: list[str] = []
         texts = [block.markdown for block in self.document.blocks() if block.kind.is_prose] if self.known else []
         taken = {match[1] for text in texts for match in PLACED.finditer(text)}
+        taken |= {block.data.asset for block in self.document.blocks() if isinstance(block.data, Figure)}
         for mark in (mark for text in texts for mark in CITATION_MARK.findall(text)):
             passage = passages.get(citation.passage) if (citation := references.citations.get(mark)) else None
             # A formula means little away from its sentence, and is seen there when the citation is opened.
@@ -67,6 +69,10 @@ class SourcePictures:
                 text = []
             yield from filter(None, pictures)
             text += [part] if part else []
+
+    def of_figure(self, figure: Figure, name: str) -> SourcePicture | None:
+        """Return the source's picture that a figure block chose, under the block's own name and caption."""
+        return self.picture(figure.asset, f"**{name}**{label(self.document.language, 'colon')}{figure.caption}")
 
     def picture(self, asset: str, caption: str = "", marks: str = "") -> SourcePicture | None:
         if asset not in self.known:

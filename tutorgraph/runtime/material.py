@@ -44,6 +44,8 @@ async def material_for(state: BlockState, session: Session) -> Material:
     found = await session.passages(state.block.evidence)
     numbered = enumerate(state.block.evidence, 1)
     passages = {state.labels.get(key, f"P{number}"): found[key] for number, key in numbered if key in found}
+    if not state.run.pictures:
+        passages = {label: replace(passage, images=()) for label, passage in passages.items()}
     prose = remarked(state.prose, {passage.id: f"[{label}]" for label, passage in passages.items()}, "")
     setting, plan = state.setting, state.plan
     values = {

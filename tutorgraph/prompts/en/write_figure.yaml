@@ -2,7 +2,7 @@ offer: >-
   its role is its kind. plot: how a quantity varies with time or with another, computed from a formula or a simulation
   (a subject about curves needs these); sequence: who sends or does what to whom, in order; state: the modes of a system
   and what switches them; diagram: a structure, a flow or causes; comparison: a table of things by aspects; chart: a few
-  measured values; mindmap: a taxonomy
+  measured values; mindmap: a taxonomy; source: a photograph, map or other figure of the sources' own
 task: |
   Design one figure. You give its structure, and we compute and draw it.
   The kind wanted, unless another shows it better: $role
@@ -26,5 +26,6 @@ task: |
   - "comparison", with "rows": [["", "A", "B"], ["aspect", "", ""]]: a header and rows that no table of the text has
   - "chart": {"style": "bar" or "line", "x_label": "", "y_label": "", "x": ["", ""], "series": [{"name": "",
     "values": [1, 2]}]}: one value for each x. Cite their passage in the caption, or they are labelled as illustrative.
+  - "source", with "picture": the id of a passage's own figure ($pictures), where that teaches just this point, or cannot be drawn. The caption says only what its passage says of it, and cites that passage.
   For example: {"kind": "diagram", "links": [...], "caption": ""}
   $rework

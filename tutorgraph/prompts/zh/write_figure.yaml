@@ -1,5 +1,5 @@
 offer: >-
-  role 即图的类型。plot：一个量如何随时间或另一个量变化，由公式或模拟算出（讲曲线的内容必须有）；sequence：各方按先后顺序向谁发送或做了什么；state：系统的各种状态及切换条件；diagram：结构、流程或因果；comparison：按若干方面对照的表格；chart：少量实测数值；mindmap：分类体系
+  role 即图的类型。plot：一个量如何随时间或另一个量变化，由公式或模拟算出（讲曲线的内容必须有）；sequence：各方按先后顺序向谁发送或做了什么；state：系统的各种状态及切换条件；diagram：结构、流程或因果；comparison：按若干方面对照的表格；chart：少量实测数值；mindmap：分类体系；source：资料自带的照片、地图或其他插图
 task: |
   设计一幅图。你只给出结构，由我们计算和绘制。
   希望的类型（若别的类型更合适，可以改用）：$role
@@ -14,5 +14,6 @@ task: |
   - "mindmap"，配 "links": [{"start": "上级", "end": "下级"}]：从一个根出发、有 5 到 14 个分支的树
   - "comparison"，配 "rows": [["", "甲", "乙"], ["方面", "", ""]]：表头和若干行，不与正文已有的表格重复
   - "chart": {"style": "bar" 或 "line", "x_label": "", "y_label": "", "x": ["", ""], "series": [{"name": "", "values": [1, 2]}]}：每个 x 对应一个数值。在 caption 中引用数值所在的片段，否则图表会被标为示意。
+  - "source"，配 "picture"：片段自带插图的编号（${pictures}），用于原图恰好讲清这一点或无法重画的情形。caption 只写该片段对这幅图的说明，并引用该片段。
   例如：{"kind": "diagram", "links": [...], "caption": ""}
   $rework

@@ -135,6 +135,8 @@ class Manuscript:
             text = "\n\n".join(piece for piece in pieces if isinstance(piece, str))
             yield Box("warning" if block.role == "common_pitfall" else "callout", block.title or kind, text)
             yield from (part for piece in pieces if not isinstance(piece, str) for part in shown(piece))
+        elif isinstance(data, Figure) and (chosen := self.pictures.of_figure(data, name)):
+            yield from shown(chosen)
         elif isinstance(data, Figure):
             if titled != name:
                 yield Heading(2, block.title, listed=False)
