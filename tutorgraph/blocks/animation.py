@@ -46,7 +46,7 @@ class Animation(Content):
         if not (has_links or has_rows or all(step.formula for step in self.steps)) or len(states) == 1:
             raise BadReply('Each step must show the state, and that must change. Give "formula", "rows" or "links".')
         try:
-            self.step_drawing(0, "en", svg.WIDE)
+            self.step_drawing(len(self.steps) - 1, "en", svg.WIDE)
         except ValueError as error:
             raise BadReply(f"The steps cannot be drawn: {error}") from None
 

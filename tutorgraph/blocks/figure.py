@@ -75,9 +75,7 @@ class Figure(Content):
         if self.kind != "source":
             return
         if not (image := offered(passages).get(self.picture.strip())):
-            raise BadReply(
-                f'No passage has a figure with the id "{self.picture}". Name one that does, or draw your own.'
-            )
+            raise BadReply(f'No passage has a figure with the id "{self.picture}". Choose another, or draw one.')
         # The citation is what keeps the passage, and with it the picture and its credit, in the book.
         if (holder := self.picture.strip().partition(".")[0]) not in Claim(self.caption).labels:
             raise BadReply(f"The caption must cite [{holder}], the passage that holds the figure.")

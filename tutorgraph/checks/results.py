@@ -32,7 +32,7 @@ def compute(calculation: str) -> list[float]:
 
 def stated_values(markdown: str) -> Iterator[float]:
     """Yield each number, and the value of each fraction or power that is left as it stands."""
-    for text in stretches(markdown):
+    for text in stretches(markdown.replace("`", "")):  # a result may be set as code
         for number in numbers(text.lower()):
             yield from (number.value, number.unscaled)
         for found in re.finditer(SUM, text):

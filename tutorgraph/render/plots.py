@@ -31,7 +31,7 @@ class PlotView:
         ys = sorted(y for points in shown for x, y in points if self.x_range[0] <= x <= self.x_range[1])
         if not ys:
             raise ValueError("no point lies between the min and max of x.")
-        if any(math.isnan(y) for points in self.points for _, y in points):  # it may run off to a pole
+        if any(has_pole(points) for points in self.points):
             low, high = ys[len(ys) // 20], ys[-1 - len(ys) // 20]
             ys = [y for y in ys if 2 * low - high <= y <= 2 * high - low]
         ys += [scaled(level.at, plot.y) for level in plot.levels]
@@ -88,6 +88,9 @@ class PlotView:
             placed.append((across, words, next(free)))
         return placed
 
+    def point_text(self, point: svg.Point) -> str:
+        return f"({rounded(point[0], self.plot.x, self.x_range)}, {rounded(point[1], self.plot.y, self.y_range)})"
+
     def in_words(self, language: str) -> str:
         plot, lines = self.plot, []
         for key, axis in (("x_axis", plot.x), ("y_axis", plot.y)):
@@ -98,7 +101,7 @@ class PlotView:
             shown = [(point, place) for point, place in pairs if self.holds(place, self.y_range)]
             shape = [(share(x, self.x_range), share(y, self.y_range)) for _, (x, y) in shown]
             wanted = [place for place, ((x, _), _) in enumerate(shown) if x in self.notable]
-            values = (f"({rounded(shown[at][0][0])}, {rounded(shown[at][0][1])})" for at in key_points(shape, wanted))
+            values = (self.point_text(shown[at][0]) for at in key_points(shape, wanted))
             rule = f"`y = {one_line(curve.expression)}`" if curve.expression.strip() else label(language, "simulated")
             joint = ", " if curve.style == "points" else " → "
             lines.append(f"{curve.label} ({rule}){label(language, 'colon')}{joint.join(dict.fromkeys(values))}")
@@ -115,13 +118,22 @@ def extent(places: list[float], axis: Axis) -> tuple[float, float]:
     return low, high
 
 
+def has_pole(points: list[svg.Point]) -> bool:
+    """A break between two stretches of a curve, and not the end of its domain."""
+    return sum(is_drawn for is_drawn, _ in groupby(math.isfinite(y) for _, y in points)) > 1
+
+
 def share(place: float, bounds: tuple[float, float]) -> float:
     return (place - bounds[0]) / (bounds[1] - bounds[0] or 1)
 
 
-def rounded(value: float) -> str:
-    value = 0 if abs(value) < 1e-14 else value
-    return f"{value:.0f}" if 1e3 <= abs(value) < 1e7 else f"{value:.4g}"
+def rounded(value: float, axis: Axis, bounds: tuple[float, float]) -> str:
+    """Give four figures, or more on a narrow axis. What is left of zero after closing in on a jump is zero."""
+    span = bounds[1] - bounds[0]
+    if not axis.log and abs(value) <= span * 1e-9:
+        return "0"
+    figures = 4 if axis.log or not span else max(4, 3 + math.ceil(math.log10(abs(value) / span)))
+    return f"{float(f'{value:.{figures}g}'):.12g}"
 
 
 def curve_svg(points: list[svg.Point], style: str, hue: int) -> str:

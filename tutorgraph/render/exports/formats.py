@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from tutorgraph.blocks import registry  # noqa: F401 (a stored block is read by its type)
 from tutorgraph.errors import InputError
 from tutorgraph.state.document import Book, Report
 
