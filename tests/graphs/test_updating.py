@@ -125,7 +125,7 @@ def test_a_comparison_keeps_its_table_when_a_file_in_it_goes(research, notes):
     table = research.start(outline=OUTLINE, mode="comparison").blocks[-2]["markdown"].split("\n\n")[0]
     (notes / next(c["source"] for c in research.document["citations"] if c["id"] in table)).unlink()
     assert research.change("update").status == "complete"
-    assert research.blocks[-2]["markdown"].startswith("|")
+    assert research.blocks[-3]["markdown"].startswith("|")
 
 
 def test_what_the_web_gave_outlives_a_lost_index(research, services):
