@@ -12,6 +12,7 @@ from tutorgraph.extractive.paragraphs import words_in
 from tutorgraph.extractive.titles import document_title, file_title, joint_title, name_as_title, running_titles
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of
+from tutorgraph.sources.discovery import natural_order
 from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_rank, steps_of
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.measures import CJK
@@ -86,7 +87,7 @@ def tree(files: Sequence[Unit], language: str) -> list[Unit]:
         for file in inside:
             groups[paths[file][depth][0] if depth < len(paths[file]) else file].append(file)
         units = [branch(group, depth) for group in groups.values()]
-        steps = ["".join(steps_of(file.source.source)[depth:][:1]) for file in inside]
+        steps = [steps_of(file.source.source)[: depth + 1][-1] for file in inside]
         if len(units) > MOST_COMPARED or inside[0].source.trail or re.search(r"\d|第", "".join(steps)):
             return units
         return in_order_of_use(units, opens=not lesson_of(steps[0])[0])
@@ -98,6 +99,8 @@ def tree(files: Sequence[Unit], language: str) -> list[Unit]:
             (only,) = members
             title = stated or (only.title if only.is_named else folder_name(group, depth) or only.title)
             return Unit(title, only.passages, only.source, only.members, only.is_named or bool(stated))
+        if not group[0].source.trail and all(re.search(r"\(\d\)", member.title) for member in members):
+            members.sort(key=lambda member: natural_order(member.title))  # "Maps: (1) Points", "Maps: (2) Lines"
         is_page = bool(group[0].source.trail) and len(paths[group[0]]) == depth + 1
         return joined(members, stated or group_title(members, folder_name(group, depth), is_page, language))
 

@@ -38,6 +38,8 @@ def sections(
 
 def main_sections(passages: list[Passage]) -> list[Section]:
     runs = by_heading(passages)
+    # A title page may have a heading or two beside the one that all the rest stands under.
+    runs = [one for run in runs for one in (by_heading(run[1]) if len(run[1]) > 0.8 * len(passages) else [run])]
     if len(runs) > MOST_SECTIONS or any(all(map(is_bare, run)) for _, run in runs):
         return [("", passages)]
     return [(tidy(heading), run) for heading, run in runs]
@@ -46,7 +48,7 @@ def main_sections(passages: list[Passage]) -> list[Section]:
 def file_heading(name: str, title: str, chapter: str, language: str) -> str:
     """Return "Slides" for a lecture's slides, and "Code: Plotting" for a notebook with a title of its own."""
     if (role := role_of(name)) not in ("slides", "transcript", "code"):
-        return title or file_title(name)
+        return title.removeprefix(f"{chapter}: ") or file_title(name)
     kind = label(language, f"edition_role_{role}")
     own = title or (name_as_title(stem_of(name)) if role == "code" else "")
     if own.startswith(kind) or set(key_of(own)) <= set(key_of(chapter)):

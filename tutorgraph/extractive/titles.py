@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from os.path import commonprefix
 
 from tutorgraph.extractive.headings import capital, tidy
 from tutorgraph.extractive.paragraphs import paragraphs_of, plain
@@ -53,13 +52,12 @@ def name_as_title(step: str) -> str:
 
 
 def joint_title(titles: Sequence[str], language: str) -> str:
-    """Return one title for several texts: the heading that they share before a colon, or else their ends."""
+    """Return one title for several texts: what they share before a colon or bracket, or else their ends."""
     first, *others = dict.fromkeys(titles)
-    if not others:
-        return first
-    shared = re.match(r".{4,}(?=[:：(（]| [–—-] )", commonprefix([first, *others]))  # noqa: RUF071
+    heads = (re.split(r" ?[:：(（]| [–—-] ", title)[0] for title in (first, titles[-1]))
+    shared = next((head for head in heads if all(title.startswith(head) for title in titles)), "")
     key = "edition_from_to" if others[1:] else "edition_pair"
-    return shared[0].strip(" :：") if shared else label(language, key, first=first, last=others[-1])
+    return (shared or label(language, key, first=first, last=others[-1])) if others else first
 
 
 def readme_title(source: Source, passages: Sequence[Passage]) -> str:

@@ -18,7 +18,7 @@ import yaml
 from tutorgraph.errors import InputError
 from tutorgraph.sources.discovery import Found
 from tutorgraph.sources.names import name_order, without_numbering
-from tutorgraph.sources.user_files import MAX_DEPTH, check_nodes, read_text
+from tutorgraph.sources.user_files import MAX_BYTES, MAX_DEPTH, check_nodes, read_text
 from tutorgraph.text.markdown import parser
 
 SITE_FILES = ("_toc.yml", "myst.yml", "_quarto.yml", "_quarto.yaml", "_bookdown.yml", "mkdocs.yml", "mkdocs.yaml")
@@ -53,10 +53,12 @@ class ContentsReader:
             for key in {posixpath.splitext(name)[0], *map(str, Path(name).parents[:-1])}:
                 self.meanings[key.replace("\\", "/")].append(name)
 
-    def text(self, name: str) -> str:
+    def text(self, name: str, holding: bytes = b"") -> str:
+        """Decoding is slow, so a file that does not hold those bytes is passed over."""
         try:
-            return read_text(Path(self.places[name])) if name in self.places else ""
-        except InputError:
+            path = Path(self.places[name])
+            return read_text(path) if path.stat().st_size <= MAX_BYTES and holding in path.read_bytes() else ""
+        except (KeyError, OSError, InputError):
             return ""  # indexing reports a file that cannot be read
 
     def heading(self, name: str) -> str:
@@ -83,7 +85,7 @@ class ContentsReader:
             elif base == "SUMMARY.md":
                 yield Listing(children=self.link_list(name, folder))
         pages = (name for name in self.names if name.endswith((".md", ".rst")))
-        trees = {name: text for name in pages if "toctree" in (text := self.text(name))}
+        trees = {name: text for name in pages if (text := self.text(name, b"toctree"))}
         for name in sorted(trees, key=lambda name: (name.count("/"), "index." not in name)):
             if name in trees and (below := self.toctree(name, posixpath.dirname(name), trees)):
                 yield Listing(self.heading(name), children=[Listing(files=[name]), *below])

@@ -43,7 +43,8 @@ NUMBER = re.compile(
     re.VERBOSE,
 )
 NUMBERING = re.compile(
-    rf"""(?:^|^.*?\s[-–—]+\s)(?:{LESSON}|part|section)[\s_.-]*(?:\d+[a-z]?(?:\.\d+)*|(?<=\s)(?-i:[IVX]+))\b[\s.:：–—-]*
+    rf"""(?:^|^.*?\s[-–—]+\s)(?:{LESSON}|part|section)[\s_.-]*(?:\d+[a-z]?(?:\.\d+)*|(?<=\s)(?-i:[IVX]+))\b
+        (?:\ \(\w+\)(?=:))?[\s.:：–—-]*
       |^第\s*[\d{NUMERALS}十百]+\s*[章节節讲講课課周回篇][\s.:：、]*
       |^[{NUMERALS}十]+、\s*
       |^(?:\d\d?(?:\.\d+)+\.?\s*|\d\d?[.、):]\s*(?!\d)|\d\d?\s+[-–—]+\s+|0\d\s+|(?-i:[IVX]+)[.)]\s+)""",
