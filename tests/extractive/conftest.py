@@ -12,7 +12,7 @@ from tutorgraph.sources.formats import parse
 from tutorgraph.sources.parts import SourceFile
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.spine import ChapterPlan, ConceptGraph, Proposal, Spine
+from tutorgraph.state.spine import ChapterPlan, Proposal, Spine
 from tutorgraph.text.markdown import CITATION_MARK
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -50,26 +50,26 @@ def compile_edition(library, *, chapters=None, about="", depth="standard", langu
     spine = spine or derive_spine(library, proposal, about, language)
     for number, chapter in enumerate(spine.chapters):
         chapter.id = f"c{number}"
-    shares, graph = share_out(library, spine), spine.concept_graph
+    shares = share_out(library, spine)
     written = [
-        blocks_of(chapter, library.get(shares[chapter.id]), graph, depth, language, library.sources())
+        blocks_of(chapter, library.get(shares[chapter.id]), depth, language, library.sources())
         for chapter in spine.chapters
     ]
     return Edition(proposal, spine, written)
 
 
-def blocks_of(chapter, passages, graph, depth, language, sources):
+def blocks_of(chapter, passages, depth, language, sources):
     written = []
-    for block in plan_blocks(chapter, list(passages.values()), graph, depth, language, sources=sources):
+    for block in plan_blocks(chapter, list(passages.values()), sources, depth, language):
         block.id = f"{chapter.id}-{block.type}-{len(written)}"
-        written.append(write_block(block, [passages[name] for name in block.evidence], chapter, graph, language))
+        written.append(write_block(block, [passages[name] for name in block.evidence], chapter, language))
     return written
 
 
 def chapter_of(markdown):
     """One chapter from one file, without an index."""
     passages = {passage.id: passage for passage in parse(SourceFile(markdown.encode(), ".md")).passages}
-    return Edition(None, None, [blocks_of(ChapterPlan(title="Ice"), passages, ConceptGraph(), "standard", "en", [])])
+    return Edition(None, None, [blocks_of(ChapterPlan(title="Ice"), passages, "standard", "en", [])])
 
 
 def section_of(*texts, source="notes.md", pages=None):
@@ -77,7 +77,7 @@ def section_of(*texts, source="notes.md", pages=None):
     pages = pages or [None] * len(texts)
     passages = [Passage(f"p{at}", source, text, pages[at], ("Notes",), at) for at, text in enumerate(texts)]
     block = Block(id="b", type="section", title="Notes")
-    return write_block(block, passages, ChapterPlan(title="Notes"), ConceptGraph(), "en")
+    return write_block(block, passages, ChapterPlan(title="Notes"), "en")
 
 
 @pytest.fixture

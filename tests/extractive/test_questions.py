@@ -9,6 +9,7 @@ STEM = "What does a glacier leave at its end?"
 @pytest.mark.parametrize(
     "text",
     [
+        f"{STEM}\n\n- [ ] A dune\n- [x] A moraine\n- [ ] A delta",
         f"{STEM}\n\n1. A dune\n2. *A moraine*\n3. A delta",
         f"{STEM}\n\n- A dune\n- A moraine ✓\n- A delta",
         f"{STEM}\n\nA. A dune\nB. A moraine\nC. A delta\n\n**Answer:** B. It is rubble.",

@@ -9,7 +9,7 @@ from tutorgraph.extractive.writing import write_block
 from tutorgraph.render.formulas import broken_formulas
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Image, Passage
-from tutorgraph.state.spine import ChapterPlan, ConceptGraph
+from tutorgraph.state.spine import ChapterPlan
 from tutorgraph.text.markdown import CITATION_MARK
 
 LONG = "The sea rises and falls twice a day on most coasts of the world, and the people there plan their work by it."
@@ -142,12 +142,12 @@ def test_everything_keeps_its_place_and_no_mark_breaks_it(library_of):
 
 def test_a_picture_stands_where_the_author_put_it():
     passage = Passage("p", "a.md", "Before.\n\nAfter.", images=(Image("gauge.png", offset=9),))
-    written = write_block(Block(id="b", type="section"), [passage], ChapterPlan(title="Tides"), ConceptGraph(), "en")
+    written = write_block(Block(id="b", type="section"), [passage], ChapterPlan(title="Tides"), "en")
     assert unmarked(written) == "Before.\n\n![figure](gauge.png)\n\nAfter."
 
 
 def test_a_format_1_listing_is_printed_once_between_its_two_sections():
     passage = Passage("p", "a.md", "Before.\n\n```python\nprint(1)\n```\n\nAfter.")
     blocks = [Block(type="section", role="before_code"), Block(type="code"), Block(type="section", role="after_code")]
-    texts = [unmarked(write_block(one, [passage], ChapterPlan(title="T"), ConceptGraph(), "en")) for one in blocks]
+    texts = [unmarked(write_block(one, [passage], ChapterPlan(title="T"), "en")) for one in blocks]
     assert (texts[0], texts[2]) == ("Before.", "After.") and "print(1)" in texts[1]

@@ -15,7 +15,7 @@ from tutorgraph.render.labels import label
 from tutorgraph.retrieval.library import Library
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage, Source
-from tutorgraph.state.spine import ChapterPlan, ConceptGraph, Spine
+from tutorgraph.state.spine import ChapterPlan, Spine
 
 QUESTIONS = {"brief": 3, "standard": 5, "deep": 8}  # made from definitions; the author's own are all kept
 CARDS = {"brief": 6, "standard": 12, "deep": 24}
@@ -27,13 +27,7 @@ def share_out(library: Library, spine: Spine) -> dict[str, list[str]]:
 
 
 def plan_blocks(
-    chapter: ChapterPlan,
-    passages: list[Passage],
-    concepts: ConceptGraph,
-    depth: str,
-    language: str,
-    *,
-    sources: Sequence[Source] = (),
+    chapter: ChapterPlan, passages: list[Passage], sources: Sequence[Source], depth: str, language: str
 ) -> list[Block]:
     """Return its sections and then its review. `sources` are all the library's, which give the files' titles."""
     kept = abridged(passages) if depth == "brief" and passages else passages
@@ -52,7 +46,7 @@ def plan_blocks(
     ]
     return [
         *(pending("section", title if title != chapter.title or found[1:] else "", run) for title, run in found),
-        *(block for block in review if write_block(block, defining, chapter, concepts, language)),
+        *(block for block in review if write_block(block, defining, chapter, language)),
         *(quiz.model_copy(update={"focus": str(first)}) for first in range(0, len(questions), MOST_QUESTIONS)),
     ]
 

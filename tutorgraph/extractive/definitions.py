@@ -18,7 +18,7 @@ ARTICLE = r"(?:(?:an?|the|der|die|das|eine?|le|la|les|une?|el|los|las|una) |l['�
 GLOSS = r"(?:\s*[(（][^()（）]{1,70}[)）])?"
 MARKED = rf"\*{{1,3}}(?P<term>[^\W_][^*$`\n]{{0,60}}?)\*{{1,3}}{GLOSS}"
 WORDS = r"(?P<term>[^\W\d_][\w-]+(?: [^\W\d_][\w-]+){0,3}?)"
-ENTRY = re.compile(r"\*\*(?P<term>[^*\n]{1,80}?)(?<!,)(?:\*\*\s*(?:[:：]|[–—-] )|[:：]\*\*)\s*(?P<meaning>\S.*)", re.S)
+ENTRY = re.compile(r"\*\*(?P<term>[^*,\n]{1,80}?)(?:\*\*\s*(?:[:：]|[–—-] )|[:：]\*\*)\s*(?P<meaning>\S.*)", re.S)
 GLOSSARY = re.compile(r"(?i)(?:key |some |basic )?(?:terms|terminology|definitions|vocabulary)|术语|名词解释|基本概念")
 LABEL = re.compile(
     r"(?i)\W*(?:d[eé]finition|definición|定义)[ \d.*]*(?:[(（](?P<term>[^()（）]{2,50})[)）])?[.:：*]+\s*"

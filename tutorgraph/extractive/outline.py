@@ -55,11 +55,20 @@ def documents(library: Library) -> list[Unit]:
     homes = library.get(key for key, count in Counter(p.id for p in chain(*held.values())).items() if count > 1)
     units = []
     for source, passages in held.items():
-        own = [passage for passage in passages if homes.get(passage.id, passage).source == source.source]
+        own = [
+            passage for passage in after_title_page(passages) if homes.get(passage.id, passage).source == source.source
+        ]
         if own[1:] or any(passage.images or not is_bare(passage) for passage in own):
             title = document_title(source, passages, running)
             units.append(Unit(title or file_title(source.source), own, source, is_named=bool(title)))
     return units
+
+
+def after_title_page(passages: list[Passage]) -> list[Passage]:
+    """The first of many pages is one if it holds a few lines, and no sentence, list or picture."""
+    first = [passage for passage in passages if passage.page == 1]
+    is_text = any(p.images or re.search(r"(?m)[.!?。]$|^\W", p.text) for p in first) or words_in(first) > STUB_WORDS
+    return passages if is_text or (passages and (passages[-1].page or 0) < 5) else passages[len(first) :]
 
 
 def paths_of(files: Sequence[Unit]) -> dict[Unit, list[tuple[Hashable, str]]]:

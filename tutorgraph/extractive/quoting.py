@@ -11,8 +11,10 @@ from tutorgraph.render.labels import label
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.markdown import parser
+from tutorgraph.text.measures import count_words
 from tutorgraph.text.prose import LINE
 
+SHORT_WORDS = 12  # so short a line shares the citation that follows it
 TOP_LEVEL = 3  # the chapter and the block have the first two
 
 
@@ -50,18 +52,20 @@ def printed(passage: Passage, block: Block, passages: list[Passage], citer: Cite
     found = [] if is_bare(passage) else beside_listing(paragraphs_of(passage), block, passages)
     # A crop is in the text already, and a captioned figure goes with its caption's citation.
     pictures = [one for one in passage.images if one.markdown not in passage.text and one.caption != passage.text]
-    is_cited, end = False, 0
-    for paragraph in found:
+    places, end = [mark_place(paragraph) for paragraph in found], 0
+    for number, (paragraph, place) in enumerate(zip(found, places, strict=True)):
         start = passage.text.find(paragraph.text, end)
         end = start + len(paragraph.text)
         while pictures and pictures[0].offset is not None and pictures[0].offset <= start:
             yield pictures.pop(0).markdown
-        place = mark_place(paragraph)
-        mark = citer.mark(passage, paragraph.text) if place else ""
-        is_cited |= bool(mark)
-        yield with_mark(paragraph.text, place, mark)
+        if place and (count_words(paragraph.text) > SHORT_WORDS or not any(places[number + 1 :])):
+            # The mark goes in last, since `inert` would disarm it.
+            text = inert(f"{paragraph.text[:place]}\0{paragraph.text[place:]}")
+            yield text.replace("\0", citer.mark(passage, paragraph.text))
+        else:
+            yield inert(paragraph.text)
     yield from (image.markdown for image in pictures)
-    if (found or pictures) and not is_cited:
+    if (found or passage.images) and not any(places):
         yield f"*{label(language, 'edition_source_line')}*{citer.mark(passage, passage.text)}"
 
 
@@ -73,11 +77,6 @@ def mark_place(paragraph: Paragraph) -> int:
     texts = [text for token, text in pairwise(tokens) if token.type == "paragraph_open"]
     ends = [text.map[1] for text in texts if text.map and not PICTURE.fullmatch(text.content)]
     return len("".join(LINE.findall(paragraph.text)[: ends[-1]]).rstrip()) if ends else 0
-
-
-def with_mark(text: str, place: int, mark: str) -> str:
-    """The mark goes in last, since `inert` would disarm it."""
-    return inert(f"{text[:place]}\0{text[place:]}").replace("\0", mark) if mark else inert(text)
 
 
 def first_listing(found: Sequence[Paragraph]) -> Paragraph | None:

@@ -37,12 +37,15 @@ def sections(
 
 
 def main_sections(passages: list[Passage]) -> list[Section]:
-    runs = by_heading(passages)
-    # A title page may have a heading or two beside the one that all the rest stands under.
-    runs = [one for run in runs for one in (by_heading(run[1]) if len(run[1]) > 0.8 * len(passages) else [run])]
-    if len(runs) > MOST_SECTIONS or any(all(map(is_bare, run)) for _, run in runs):
-        return [("", passages)]
-    return [(tidy(heading), run) for heading, run in runs]
+    found: list[Section] = []
+    for outer in by_heading(passages):
+        # A title page may have a heading or two beside the one that all the rest stands under.
+        for heading, run in by_heading(outer[1]) if len(outer[1]) > 0.8 * len(passages) else [outer]:
+            if found and all(map(is_bare, run)):  # a heading alone makes no section
+                found[-1][1].extend(run)
+            else:
+                found.append((tidy(heading), run))
+    return found
 
 
 def file_heading(name: str, title: str, chapter: str, language: str) -> str:

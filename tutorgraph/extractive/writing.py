@@ -19,16 +19,14 @@ from tutorgraph.render.labels import label
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Written
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.spine import ChapterPlan, ConceptGraph
+from tutorgraph.state.spine import ChapterPlan
 
 AUTHORS_OWN = "authors_own"  # the role of a quiz that the sources set; its focus is the index of its first question
 MOST_QUESTIONS, MOST_CARDS = 12, 24  # that one block can hold
 Item = TypeVar("Item")
 
 
-def write_block(
-    block: Block, passages: list[Passage], chapter: ChapterPlan, concepts: ConceptGraph, language: str
-) -> Written | None:
+def write_block(block: Block, passages: list[Passage], chapter: ChapterPlan, language: str) -> Written | None:
     """Return None if the passages give nothing for it."""
     citer, done = Citer(block.id), block.model_copy(update={"status": "ready", "origin": "source", "problem": ""})
     done.markdown, done.data = "", None

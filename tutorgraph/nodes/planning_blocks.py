@@ -5,6 +5,7 @@ import asyncio
 from tutorgraph.blocks.registry import BLOCK_TYPES
 from tutorgraph.errors import BadReply
 from tutorgraph.extractive.chapters import plan_blocks as plan_from_sources
+from tutorgraph.extractive.writing import write_block
 from tutorgraph.models.call import Prompt
 from tutorgraph.prompts.composing import Piece, as_material, language_name
 from tutorgraph.retrieval.block_evidence import SMALL_CONTEXT, assign_evidence, listed_headings
@@ -70,11 +71,17 @@ def use_template(state: ChapterState, session: Session) -> Update:
 
 
 def follow_sources(state: ChapterState, session: Session) -> Update:
-    passages, setting = list(session.library.get(state.pool).values()), state.setting
-    blocks = plan_from_sources(
-        state.chapter, passages, setting.concepts, setting.depth, state.run.language, sources=session.library.sources()
-    )
-    return planned(state, blocks)
+    """Quoting costs less than a step for each block would, so the blocks are written here as well."""
+    chapter, language, pool = state.chapter, state.run.language, session.library.get(state.pool)
+    blocks = plan_from_sources(chapter, list(pool.values()), session.library.sources(), state.setting.depth, language)
+    planned(state, blocks)
+    written = []
+    for block in blocks:
+        emit({"event": "block_started", "chapter": chapter.id, "block": block.id, "type": block.type})
+        written.append(write_block(block, [pool[key] for key in block.evidence], chapter, language))
+        emit({"event": "block_ready", "chapter": chapter.id, "block": block.id, "type": block.type})
+    done = list(filter(None, written))
+    return with_blocks(state, [one.block for one in done]) | {"blocks_written": [one.dump() for one in done]}
 
 
 async def allocate_evidence(state: ChapterState, session: Session) -> Update:

@@ -36,9 +36,7 @@ def lay_out_again(
         is_cut = any(key in found.gone for block in chapter.blocks for key in block.evidence)
         if not (everything or arrived or is_cut or any(p.source in found.edited or p.id in found.moved for p in pool)):
             continue
-        planned = (
-            plan_blocks(chapter, pool, book.concept_graph, depth, book.language, sources=book.sources) if pool else []
-        )
+        planned = plan_blocks(chapter, pool, book.sources, depth, book.language) if pool else []
         before, chapter.blocks = chapter.blocks, merged(chapter, planned, found)
         if pool and chapter.blocks != before:
             (plan,) = plans_of([Unit(chapter.title, pool, library.describe(pool[0].source))], units, book.language)

@@ -28,7 +28,7 @@ def progress(state: BlockState, event: Any) -> None:
 def extract(state: BlockState, session: Session) -> Update:
     progress(state, "block_started")
     passages = list(session.library.get(state.block.evidence).values())
-    written = write_block(state.block, passages, state.plan, state.setting.concepts, state.run.language)
+    written = write_block(state.block, passages, state.plan, state.run.language)
     progress(state, "block_ready")
     return {"blocks_written": [written.dump()] if written else []}
 
