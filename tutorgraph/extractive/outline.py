@@ -97,7 +97,8 @@ def tree(files: Sequence[Unit], language: str) -> list[Unit]:
             groups[paths[file][depth][0] if depth < len(paths[file]) else file].append(file)
         units = [branch(group, depth) for group in groups.values()]
         steps = [steps_of(file.source.source)[: depth + 1][-1] for file in inside]
-        if len(units) > MOST_COMPARED or inside[0].source.trail or re.search(r"\d|第", "".join(steps)):
+        is_lecture = depth and len({role_rank(unit.source.source) for unit in units}) > 1
+        if is_lecture or units[MOST_COMPARED:] or inside[0].source.trail or re.search(r"\d|第", "".join(steps)):
             return units
         return in_order_of_use(units, opens=not lesson_of(steps[0])[0])
 

@@ -7,7 +7,6 @@ from itertools import pairwise
 from tutorgraph.extractive.citing import Citer, inert
 from tutorgraph.extractive.headings import by_source, is_bare, tidy, title_depth
 from tutorgraph.extractive.paragraphs import PICTURE, Paragraph, paragraphs_of
-from tutorgraph.render.labels import label
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.markdown import parser
@@ -18,7 +17,7 @@ SHORT_WORDS = 12  # so short a line shares the citation that follows it
 TOP_LEVEL = 3  # the chapter and the block have the first two
 
 
-def section_markdown(block: Block, title: str, passages: list[Passage], citer: Citer, language: str) -> str:
+def section_markdown(block: Block, title: str, passages: list[Passage], citer: Citer) -> str:
     sources = list(dict.fromkeys(passage.source for passage in passages))
     # An evidence brief's passages come in order of relevance.
     passages = sorted(passages, key=lambda passage: (sources.index(passage.source), passage.position))
@@ -27,7 +26,7 @@ def section_markdown(block: Block, title: str, passages: list[Passage], citer: C
         depth, shown = outer_headings(file, title, is_alone=len(files) == 1 and not block.words), tuple[str, ...]()
         for passage in file:
             lines += new_headings(passage.headings[depth:], shown, title)
-            lines += printed(passage, block, passages, citer, language)
+            lines += printed(passage, block, passages, citer)
             shown = passage.headings[depth:]
     return "\n\n".join(lines)
 
@@ -47,7 +46,7 @@ def new_headings(headings: tuple[str, ...], shown: tuple[str, ...], title: str) 
             yield f"{'#' * min(TOP_LEVEL + level, 6)} {inert(tidy(heading))}"
 
 
-def printed(passage: Passage, block: Block, passages: list[Passage], citer: Citer, language: str) -> Iterator[str]:
+def printed(passage: Passage, block: Block, passages: list[Passage], citer: Citer) -> Iterator[str]:
     """Yield its paragraphs and pictures. One that has no prose to carry a citation gets a line for it."""
     found = [] if is_bare(passage) else beside_listing(paragraphs_of(passage), block, passages)
     # A crop is in the text already, and a captioned figure goes with its caption's citation.
@@ -66,7 +65,7 @@ def printed(passage: Passage, block: Block, passages: list[Passage], citer: Cite
             yield inert(paragraph.text)
     yield from (image.markdown for image in pictures)
     if (found or passage.images) and not any(places):
-        yield f"*{label(language, 'edition_source_line')}*{citer.mark(passage, passage.text)}"
+        yield citer.mark(passage, passage.text)
 
 
 def mark_place(paragraph: Paragraph) -> int:

@@ -33,7 +33,7 @@ def write_block(block: Block, passages: list[Passage], chapter: ChapterPlan, lan
     if block.role == "comparison_table":
         done.markdown = comparison_markdown(block.focus, passages, citer, language)
     elif block.kind.is_prose:
-        done.markdown = section_markdown(block, block.title or chapter.title, passages, citer, language)
+        done.markdown = section_markdown(block, block.title or chapter.title, passages, citer)
     elif block.type in WRITERS and (data := WRITERS[block.type](block, passages, citer, language)):
         done.data = data
         done.markdown = block_markdown(done, language)
@@ -85,7 +85,7 @@ def code(block: Block, passages: list[Passage], citer: Citer, language: str) -> 
     return Code(
         language=fence.strip("`~ "),
         code="\n".join(lines[:-1]) or lines[0],
-        explanation=citer.cited(f"*{label(language, 'edition_source_line')}*", listing.passage, listing.text),
+        explanation=citer.mark(listing.passage, listing.text),
         not_run_because=label(language, "edition_quoted_code"),
     )
 
