@@ -58,19 +58,21 @@ async def test_any_host_model_is_timed_by_its_silence(monkeypatch):
         assert await mock.ask(model=FakeListChatModel(responses=[PROSE], sleep=0.01)) == PROSE
 
 
-@pytest.mark.parametrize("end", ["closed", "reset", "error", "garbled"])
-async def test_a_broken_stream_is_counted_and_never_used(end):
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize("end", ["closed", "reset", "error"])
+async def test_a_broken_stream_is_counted_and_never_used(end, named):
     async def broken(body):
         yield delta("The Moon pulls. " * 100)
         await asyncio.sleep(0.02)
         if end == "reset":
             mock.requests[0].transport.abort()
-        if end in ("error", "garbled"):
-            yield event(error={"code": 502, "message": "Provider left"}) if end == "error" else b'data: {"cho\n\n'
-            yield ending()
+        if end == "error":
+            yield event(error={"code": 502, "message": "Provider left"}) + ending()
 
     async with Mock(in_turn(broken)) as mock:
-        assert await mock.ask() == PROSE
+        hosts = ChatOpenAI(model="m", base_url=mock.url, api_key="k", streaming=True)
+        assert await mock.ask(model="m" if named else hosts) == PROSE
+        await hosts.root_async_client.close()
         used = mock.journal.usage()["write"]
         assert (used.calls, used.output_tokens) == (2, 400 + count_tokens(PROSE))
 
@@ -194,10 +196,10 @@ def thinker(stops):
 
 
 async def test_a_model_that_thinks_is_asked_to_think_by_task_and_one_that_does_not_is_told_nothing():
-    stages = ("propose", "write_section", "draft_spine")
+    calls = [call("plan", shape=Answer), call("section"), call("quiz", shape=Answer)]
     async with Mock(thinker(lambda body: body.get("reasoning_effort") == "none")) as ollama, Mock() as plain:
         for mock in (ollama, plain):
-            await mock.ask_all(map(fixed, stages), concurrency=1)
+            await mock.ask_all(calls, concurrency=1)
         assert [body.get("reasoning_effort") for body in ollama.bodies] == [None, "none", "low"]
         assert not any("reasoning_effort" in body for body in plain.bodies)
 

@@ -14,7 +14,7 @@ from pydantic import SecretStr
 
 from tutorgraph.checkpoints.journal import Usage
 from tutorgraph.models.address import is_azure, model_name, shown
-from tutorgraph.models.completions import StreamedCompletions
+from tutorgraph.models.completions import BROKEN_STREAM, StreamedCompletions
 from tutorgraph.models.failures import Failure, Kind, failure_from, scrub
 from tutorgraph.models.wire import PartialReply, Reply, Request, finish_of
 from tutorgraph.text.measures import count_tokens
@@ -29,7 +29,7 @@ KINDS: dict[str, Kind] = {
     "ModelRateLimitError": "rate",
     "ModelRefusalError": "filtered",
     "ModelInvalidRequestError": "rejected",
-    **dict.fromkeys(("ModelError", "TimeoutError", "APIConnectionError", "RequestError"), "down"),
+    **dict.fromkeys(("ModelError", "TimeoutError", "APIError", "RequestError"), "down"),
     **dict.fromkeys(("ConnectionResetError", "BrokenPipeError", "ClientResponseError"), "down"),
     **dict.fromkeys(("ConnectionError", "ConnectError", "EndpointConnectionError"), "unreachable"),
     **dict.fromkeys(("ClientConnectorError", "ConnectionTimeoutError"), "unreachable"),
@@ -46,14 +46,16 @@ class ModelClient:
         self._url = url
         self._secrets = [*secrets, *(v.get_secret_value() for v in vars(model).values() if isinstance(v, SecretStr))]
         self._is_openai = "root_async_client" in type(model).model_fields
-        self.takes_options = self._is_openai and not self._model.use_responses_api
+        self.takes_options = self._is_openai and not getattr(model, "use_responses_api", False)
 
     async def send(self, request: Request, partial: PartialReply) -> Reply:
         """Raises Failure."""
-        model, options = self._configured(request, partial)
+        # Only LangChain's own streaming reports each token to a host's callbacks. StreamedCompletions is much cheaper.
+        by_token = not self.takes_options or (self._model.streaming and request.dialect.stream)
+        model, options = self._configured(request, partial, by_token)
         config: RunnableConfig = {"tags": TAGS, "run_name": request.stage}
         try:
-            if self.takes_options and not self._model.streaming:  # StreamedCompletions does the streaming
+            if not by_token:
                 return reply_in(await model.ainvoke(request.messages(), config, stream=False, **options), partial)
             chunks: list[Any] = []
             async for chunk in model.astream(request.messages(), config, **options):
@@ -67,13 +69,18 @@ class ModelClient:
             raise
         finally:
             partial.ended = True
-        return reply_in(add_ai_message_chunks(*chunks) if isinstance(chunks[0], AIMessageChunk) else chunks[0], partial)
+        message = add_ai_message_chunks(*chunks) if isinstance(chunks[0], AIMessageChunk) else chunks[0]
+        if self.takes_options and not message.response_metadata.get("finish_reason"):
+            raise Failure("down", BROKEN_STREAM)
+        return reply_in(message, partial)
 
     async def aclose(self) -> None:
         if self._url:
             await self._model.root_async_client.close()
 
-    def _configured(self, request: Request, partial: PartialReply) -> tuple[BaseChatModel, dict[str, Any]]:
+    def _configured(
+        self, request: Request, partial: PartialReply, by_token: bool
+    ) -> tuple[BaseChatModel, dict[str, Any]]:
         model = self._model
         options: dict[str, Any] = {}
         if self._is_openai:
@@ -89,7 +96,7 @@ class ModelClient:
         hosts = {name for name in ("temperature", "reasoning_effort") if getattr(model, name) is not None}
         options["extra_body"] = {k: v for k, v in ours.items() if k not in hosts} | dict(model.extra_body or {})
         changes: dict[str, Any] = {"max_tokens": None}
-        if not model.streaming:
+        if not by_token:
             version = "/openai/v1" if self._url and is_azure(self._url) else "/v1"
             changes["async_client"] = StreamedCompletions(
                 model.root_async_client, version if request.dialect.add_version else "", partial, self._secrets

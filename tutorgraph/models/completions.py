@@ -18,6 +18,7 @@ from tutorgraph.models.wire import PartialReply
 from tutorgraph.state.record import Json
 
 WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+BROKEN_STREAM = "its stream ended before the reply did"
 NOT_A_COMPLETION = "its answer is not a chat completion; the address usually ends in /v1"
 
 
@@ -71,7 +72,7 @@ class StreamedCompletions:
                     self.read_chunk(json.loads(event.decode(errors="replace")), "delta")
         self.partial.ended = True
         if not done and "finish_reason" not in self.choice:
-            raise Failure("down", "its stream ended before the reply did")
+            raise Failure("down", BROKEN_STREAM)
 
     def read_chunk(self, chunk: Json, key: str) -> None:
         self.usage = chunk.get("usage") or self.usage

@@ -5,33 +5,18 @@ from typing import Any
 
 from tutorgraph.errors import CallFailed, PicturesRefused
 from tutorgraph.models.call import Call, Prompt
-from tutorgraph.models.dialect import Changes, Dialect
+from tutorgraph.models.dialect import MOST_REASONING_ROOM, Changes, Dialect, more_reasoning_room
 from tutorgraph.models.limiter import Slot
+from tutorgraph.models.replies import without_thoughts
 from tutorgraph.models.schema import schema_of
 from tutorgraph.models.server import Server
 from tutorgraph.models.window import SMALLEST, UNLIMITED
-from tutorgraph.models.wire import IMAGE_TOKENS, Request
+from tutorgraph.models.wire import IMAGE_TOKENS, Reply, Request
 from tutorgraph.text.measures import count_tokens
 
 LONGEST_REASON = 1500
-# By the start of a task's name. These work from passages that they are shown, and would spend more tokens on
-# thinking than on their text. Other tasks plan, judge or calculate, and get a little.
-UNTHINKING = (
-    "write_section",
-    "write_text",
-    "write_callout",
-    "write_flash_cards",
-    "write_timeline",
-    "write_findings",
-    "write_comparison",
-    "write_limits",
-    "write_introduction",
-    "write_conclusion",
-    "mend",
-    "sum_up",
-    "translate",
-    "transcribe",
-)
+# Like prose, these restate passages, and would spend more tokens on thinking than on their text.
+UNTHINKING = ("write_flash_cards", "write_timeline", "write_key_terms", "mend", "sum_up", "translate", "transcribe")
 
 
 @dataclass
@@ -64,6 +49,19 @@ class PendingCall:
         if request.max_tokens < refused.max_tokens:
             return self._request(context)
         raise CallFailed(f"Even its shortest prompt is too long for the context of {self.server}.")
+
+    def make_room(self, request: Request, reply: Reply) -> None:
+        """Reasoning counts against the cap. What one call needed for it, every later call gets."""
+        visible = count_tokens(without_thoughts(reply.text))
+        thought = reply.reasoning_tokens or count_tokens(reply.text) - visible
+        room = min(2 * thought, MOST_REASONING_ROOM) if thought > 100 else 0
+        if reply.finish == "length" and (not visible or thought > visible):
+            room = more_reasoning_room(request.dialect)
+        elif reply.finish == "length":
+            self.stretch = min(self.stretch * 1.5, 3)
+        if thought > 100 and request.effort == "none" and self.server.dialect.thinking_switches is None:
+            self.server.learn(thinking_switches=True)
+        self.server.learn(reasoning_room=max(room, self.server.dialect.reasoning_room))
 
     def _request(self, context: int) -> Request:
         call, dialect = self.call, replace(self.server.dialect, **self.trial)
@@ -102,4 +100,4 @@ class PendingCall:
         """By default, a model is told nothing until it is seen to think, since a level could make it begin."""
         if self.reasoning or not dialect.reasoning_room:
             return self.reasoning
-        return "none" if self.call.stage.startswith(UNTHINKING) else "low"
+        return "none" if self.call.shape is None or self.call.stage.startswith(UNTHINKING) else "low"

@@ -10,14 +10,13 @@ from typing import Any, NoReturn
 
 from tutorgraph.checkpoints.journal import Usage
 from tutorgraph.errors import CallFailed
-from tutorgraph.models.dialect import MOST_REASONING_ROOM, Changes, lesson, more_reasoning_room, trials
+from tutorgraph.models.dialect import Changes, lesson, trials
 from tutorgraph.models.failures import Failure
 from tutorgraph.models.pending import PendingCall
-from tutorgraph.models.replies import UNFINISHED, without_thoughts
+from tutorgraph.models.replies import UNFINISHED
 from tutorgraph.models.server import Server
 from tutorgraph.models.transport import Transport
 from tutorgraph.models.wire import Reply, Request
-from tutorgraph.text.measures import count_tokens
 
 FIRST_WAIT_S = 0.25
 TRIES = 5  # in a row, over about four seconds, before asking whether the server is down
@@ -90,7 +89,7 @@ class Retrier:
         if pending.too_large is request:
             self._warn_of_context(pending.server)
             return None
-        make_room(pending, request, reply)
+        pending.make_room(request, reply)
         if reply.cache_writes:
             pending.server.mark_cached_openings()
         if pending.reasoning and pending.reasoning in request.dialect.refused_efforts:
@@ -106,7 +105,7 @@ class Retrier:
         if kind == "filtered":
             return Reply("", "refused", Usage())
         if kind == "spent":
-            make_room(pending, request, spent := Reply("", "length", Usage()))
+            pending.make_room(request, spent := Reply("", "length", Usage()))
             return spent
         if kind == "rate" or (kind in ("crowded", "unreachable") and not alone):
             await self._wait_for_room(pending, failure, setbacks)
@@ -206,20 +205,6 @@ def adaptation(server: Server, request: Request, failure: Failure) -> Changes:
         return lesson(failure.body, request.dialect, request.options())
     bare = (server.client.address or "").count("/") == 2
     return {"add_version": True} if bare and not request.dialect.add_version else {}
-
-
-def make_room(pending: PendingCall, request: Request, reply: Reply) -> None:
-    """Reasoning counts against the cap. What one call needed for it, every later call gets."""
-    visible = count_tokens(without_thoughts(reply.text))
-    thought = reply.reasoning_tokens or count_tokens(reply.text) - visible
-    room = min(2 * thought, MOST_REASONING_ROOM) if thought > 100 else 0
-    if reply.finish == "length" and (not visible or thought > visible):
-        room = more_reasoning_room(request.dialect)
-    elif reply.finish == "length":
-        pending.stretch = min(pending.stretch * 1.5, 3)
-    if thought > 100 and request.effort == "none" and pending.server.dialect.thinking_switches is None:
-        pending.server.learn(thinking_switches=True)
-    pending.server.learn(reasoning_room=max(room, pending.server.dialect.reasoning_room))
 
 
 def backoff(step: int) -> float:

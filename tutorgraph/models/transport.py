@@ -22,7 +22,7 @@ Entry = Callable[[Reply], tuple[str, Any] | None]
 GRACE_S = 0.05
 NOTICE_S, NOTICE_AGAIN_S = 20, 60  # of silence, before the user is told what is being waited for
 GATEWAY_TIMEOUTS = (504, 524)  # the model behind the gateway has read the prompt, and bills for it
-OVERLAP_S = 0.1
+OVERLAP_S = 0.1  # two streams that overlap for this long have a slot each
 FEW_TOKENS, FASTEST_TOKENS_PER_S = 50, 3000  # a longer reply that comes faster than this was not streamed
 
 
@@ -155,8 +155,11 @@ class Transport:
             reply = await server.client.send(request, partial)
         except (Failure, asyncio.CancelledError) as error:
             if partial.first_token or getattr(error, "status", 0) in GATEWAY_TIMEOUTS:
-                thought = count_tokens("".join(partial.thoughts))
-                await self._charge(server, request, Reply("".join(partial.texts), "length", Usage(1), thought), None)
+                # Reasoning that was not shown is taken to be as long as the longest so far.
+                thought = count_tokens("".join(partial.thoughts)) or request.dialect.reasoning_room // 2
+                written = request.prompt_tokens if request.dialect.cache and request.shares_prefix else 0
+                broken = Reply("".join(partial.texts), "length", Usage(1), thought, written)
+                await self._charge(server, request, broken, None)
             raise
         self.last_reply = time.monotonic()
         self._time_reply(server, request, partial, reply)

@@ -68,9 +68,6 @@ class Window:
             # Newer versions of Ollama keep half the context and two or three tokens; older ones fill it.
             self.shrink(request, 2 * (read - read % 1024) if read % 1024 in (2, 3) else read)
             return True
-        if total > (reply.context or self.size or UNLIMITED):  # it dropped the prompt's start to make room
-            self.shrink(request, self.size)
-            return True
         # With a response format, some versions of Ollama count the model's thinking as part of the prompt.
         inflated = reply.reasoning_tokens and request.response_format()
         if request.images:
@@ -78,6 +75,9 @@ class Window:
         elif request.text_tokens >= 200 and read >= request.text_tokens / 4 and not inflated:
             self.densest = max(self.densest, read / request.prompt_tokens)
             self.sparsest = min(self.sparsest or math.inf, read / request.text_tokens)
+        if total > (reply.context or self.size or UNLIMITED):  # it dropped the prompt's start to make room
+            self.shrink(request, self.size)
+            return True
         self.longest = max(self.longest, total)
         if reply.finish != "length" or reply.usage.output_tokens >= 0.9 * request.max_tokens:
             return False
