@@ -12,7 +12,7 @@ QUANTITY = re.compile(
     rf"(?:SI|qty)range(?:\[[^\]]*\])?(?:{GROUP}){{3}}"
     rf"|(?:SI|qty|numrange)(?:\[[^\]]*\])?(?:{GROUP}){{2}}"  # the physics package's \qty has one argument
     rf"|(?:si|unit|num|ang)(?:\[[^\]]*\])?{GROUP}"
-    r"|(?:celsius|ohm|micro)\b))",  # the gensymb package lets these stand alone
+    r"|(?:celsius|ohm)\b|micro\b ?))",  # the gensymb package lets these stand alone
     re.DOTALL,
 )
 SIGNS = {"mu": "μ", "Omega": "Ω", "pi": "π", "cdot": "·", "times": "×", "pm": "±", "sim": "∼", "approx": "≈"}
@@ -28,7 +28,7 @@ def with_quantities_written(body: str) -> str:
     unknown = {
         name: SIGNS.get(name, name) for name, text in zip(units, trials, strict=False) if text.split() == ["m", "m"]
     }
-    sources = [ALONE.get(one) or re.sub(r"\^\{?\\circ\}? ?", "°", one).replace("\\mu ", "μ") for one in found]
+    sources = [ALONE.get(one.strip()) or one.replace("\\mu ", "μ") for one in found]
     sources = [UNIT.sub(lambda unit: unknown.get(unit[1], unit[0]), one) for one in sources]
     written = dict(zip(found, texts([re.sub(r"\{e(?=-?\d)", "{1e", one) for one in sources]), strict=False))
 
@@ -46,7 +46,10 @@ def texts(sources: list[str]) -> list[str]:
         headings = pandoc_tree(listed.encode(), "latex")["blocks"] if sources else []
     except Unparsed:
         return []
-    return ["" if any(nodes_in(one, "Math", "Subscript")) else plain(one["c"][2]) for one in headings]
+    return [
+        "" if any(nodes_in(one, "Math", "Subscript")) else re.sub(r"\^\{?circ\}?\s?", "°", plain(one["c"][2]))
+        for one in headings
+    ]
 
 
 def plain(inlines: list[Node]) -> str:
