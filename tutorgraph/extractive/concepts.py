@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tutorgraph.extractive.citing import inert
 from tutorgraph.extractive.definitions import Definition, definitions
 from tutorgraph.extractive.headings import capital
+from tutorgraph.extractive.quoting import inert
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.state.passages import Passage

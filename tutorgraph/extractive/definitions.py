@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from tutorgraph.extractive.headings import tidy
 from tutorgraph.extractive.paragraphs import FULL_STOP, paragraphs_of, plain
 from tutorgraph.retrieval.similarity import key_of
+from tutorgraph.sources.names import tidy
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.measures import CJK, count_words
 from tutorgraph.text.prose import mask

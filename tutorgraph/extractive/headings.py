@@ -1,19 +1,9 @@
 """Headings, and the runs of passages that stand under them."""
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import groupby, takewhile
 
-from tutorgraph.sources.names import without_numbering
 from tutorgraph.state.passages import Passage
-
-
-@lru_cache(maxsize=8192)
-def tidy(heading: str) -> str:
-    """Return it without emphasis, and without its number, which would clash with the book's own."""
-    bare = " ".join(re.sub(r"^(\*{1,3})([^*]+)\1$", r"\2", heading.strip()).split())
-    return (without_numbering(bare) or bare).rstrip(":：")
 
 
 def capital(phrase: str) -> str:

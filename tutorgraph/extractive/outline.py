@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
-from tutorgraph.extractive.headings import by_heading, is_bare, tidy
+from tutorgraph.extractive.headings import by_heading, is_bare
 from tutorgraph.extractive.paragraphs import words_in
 from tutorgraph.extractive.titles import document_title, file_title, joint_title, name_as_title, running_titles
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.sources.discovery import natural_order
-from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_rank, steps_of
+from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_rank, steps_of, tidy
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.measures import CJK
 

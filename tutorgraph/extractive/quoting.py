@@ -1,20 +1,49 @@
-"""A section's Markdown: the sources' paragraphs under their own headings, each with its citation."""
+"""Quoting the sources: their paragraphs under their own headings, with exact citations."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from tutorgraph.extractive.citing import Citer, inert
-from tutorgraph.extractive.headings import by_source, is_bare, tidy, title_depth
-from tutorgraph.extractive.paragraphs import PICTURE, Paragraph, paragraphs_of
+from tutorgraph.extractive.headings import by_source, is_bare, title_depth
+from tutorgraph.extractive.paragraphs import PICTURE, Paragraph, paragraphs_of, plain
+from tutorgraph.sources.names import tidy
 from tutorgraph.state.blocks import Block
+from tutorgraph.state.document import Citation
 from tutorgraph.state.passages import Passage
-from tutorgraph.text.markdown import parser
+from tutorgraph.text.identifiers import digest
+from tutorgraph.text.markdown import CITATION_MARK, parser
 from tutorgraph.text.measures import count_words
-from tutorgraph.text.prose import LINE
+from tutorgraph.text.prose import LINE, replace_in_prose
 
 SHORT_WORDS = 12  # so short a line shares the citation that follows it
 TOP_LEVEL = 3  # the chapter and the block have the first two
+
+
+class Citer:
+    def __init__(self, block_id: str) -> None:
+        self.block_id = block_id
+        self.citations: dict[str, Citation] = {}
+
+    def mark(self, passage: Passage, quote: str) -> str:
+        name = f"{self.block_id}-{digest(passage.id, quote, length=8)}"
+        self.citations[name] = Citation(
+            id=name,
+            source=passage.source,
+            page=passage.page,
+            quote=quote,
+            claim=plain(quote),
+            verdict="supported",
+            passage=passage.id,
+        )
+        return f"[^{name}]"
+
+    def cited(self, text: str, passage: Passage, quote: str) -> str:
+        return inert(text) + self.mark(passage, quote)
+
+
+def inert(text: str) -> str:
+    """A source's own [^1] is not one of our citations."""
+    return replace_in_prose(text, CITATION_MARK, r"(\1)")
 
 
 def section_markdown(block: Block, title: str, passages: list[Passage], citer: Citer) -> str:

@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from tutorgraph.extractive.places import file_of, resolve
 from tutorgraph.retrieval.bm25 import score_passages
+from tutorgraph.retrieval.places import file_of, resolve
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import Spine
 

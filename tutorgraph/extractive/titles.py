@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from tutorgraph.extractive.headings import capital, tidy
+from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.paragraphs import paragraphs_of, plain
 from tutorgraph.render.labels import label
-from tutorgraph.sources.names import NUMBER, ROLE_WORD, lesson_of, stem_of, steps_of, without_numbering
+from tutorgraph.sources.names import NUMBER, ROLE_WORD, lesson_of, stem_of, steps_of, tidy, without_numbering
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.measures import count_words
 

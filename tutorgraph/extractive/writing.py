@@ -7,13 +7,12 @@ from tutorgraph.blocks.code import Code
 from tutorgraph.blocks.flash_cards import Card, Cards
 from tutorgraph.blocks.quiz import Question, Quiz
 from tutorgraph.blocks.registry import block_markdown
-from tutorgraph.extractive.citing import Citer, inert
 from tutorgraph.extractive.clozes import cloze
 from tutorgraph.extractive.definitions import definitions
 from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.paragraphs import paragraphs_of
 from tutorgraph.extractive.questions import own_questions
-from tutorgraph.extractive.quoting import first_listing, section_markdown
+from tutorgraph.extractive.quoting import Citer, first_listing, inert, section_markdown
 from tutorgraph.extractive.subtopics import comparison_markdown
 from tutorgraph.render.labels import label
 from tutorgraph.state.blocks import Block

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tutorgraph.extractive.places import file_of, resolve
 from tutorgraph.retrieval.library import Library
+from tutorgraph.retrieval.places import file_of, resolve
 from tutorgraph.retrieval.source_sections import words_in
 from tutorgraph.state.bounds import FEW, MANY, MEDIUM, SHORT, Phrase
 from tutorgraph.state.record import Record

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 
-from tutorgraph.extractive.places import file_of, resolve
 from tutorgraph.retrieval.allocation import Need, allocate
 from tutorgraph.retrieval.bm25 import score_passages
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.merging import best_of_each
+from tutorgraph.retrieval.places import file_of, resolve
 from tutorgraph.retrieval.source_sections import SourceSection, passages_of, source_sections, teaching
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan

@@ -1,4 +1,4 @@
-"""What the names of files and folders say: which lecture a file belongs to, what it is there, and its place."""
+"""What names and titles say: which lecture a file belongs to, what it is there, and its place."""
 
 import re
 from functools import lru_cache
@@ -56,6 +56,13 @@ Lesson = tuple[int, int, tuple[tuple[str, int], ...]]  # opening, numbered or ne
 def without_numbering(title: str) -> str:
     """Without "Lecture 3:", "2.1" or "第二章", nor a course's name that stands before them."""
     return NUMBERING.sub("", title, count=1)
+
+
+@lru_cache(maxsize=8192)
+def tidy(heading: str) -> str:
+    """Return it without emphasis, and without its number, which would clash with the book's own."""
+    bare = " ".join(re.sub(r"^(\*{1,3})([^*]+)\1$", r"\2", heading.strip()).split())
+    return (without_numbering(bare) or bare).rstrip(":：")
 
 
 def stem_of(name: str) -> str:

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tutorgraph.extractive.places import file_of
 from tutorgraph.retrieval.bm25 import rank
 from tutorgraph.retrieval.chapter_evidence import MOST_PER_WORD
 from tutorgraph.retrieval.library import Library
+from tutorgraph.retrieval.places import file_of
 from tutorgraph.retrieval.similarity import FITS, key_of, likeness, term_counts
 from tutorgraph.retrieval.source_sections import leading, words_in
 from tutorgraph.state.blocks import FRAMING, Block

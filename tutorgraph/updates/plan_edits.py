@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from tutorgraph.errors import InputError
-from tutorgraph.extractive.places import file_of, resolve
 from tutorgraph.retrieval.library import Library
+from tutorgraph.retrieval.places import file_of, resolve
 from tutorgraph.sources.selection import suggestion
 from tutorgraph.state.changes import body, with_ids
 from tutorgraph.state.document import Book, Report

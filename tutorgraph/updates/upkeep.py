@@ -4,10 +4,10 @@ import re
 
 from tutorgraph.extractive.concepts import concept_graph
 from tutorgraph.extractive.definitions import definitions
-from tutorgraph.extractive.headings import tidy
-from tutorgraph.extractive.places import file_of
 from tutorgraph.retrieval.library import Library
+from tutorgraph.retrieval.places import file_of
 from tutorgraph.retrieval.similarity import key_of
+from tutorgraph.sources.names import tidy
 from tutorgraph.state.changes import body
 from tutorgraph.state.document import Book, Report
 from tutorgraph.state.passages import Passage
