@@ -18,8 +18,11 @@ from tutorgraph.text.sentences import sentences
 
 ASKING = re.compile(
     r"(?i)\b(?:compare\w*|explain|describe|define|summari[sz]e|differ\w*|between|versus|vs|mean|means|work|works"
-    r"|happens?|causes?|affects?|matters?|important|used?|tell|many|much|main|role|ways?)\b"
+    r"|happens?|causes?|affects?|matters?|important|used?|tell|many|much|main|role|ways?|made|makes?|get|help)\b"
     r"|[有是为]?什么|区别|如何|怎么?样|怎么|哪些|比较|介绍|解释|作用|[请和与的了吗呢是]"
+)
+GENERIC = re.compile(
+    r"(?i)(?:\w+ )?(?:summary|introduction|overview|examples?|implementation|algorithm)|小结|总结|简介"
 )
 SIDES = re.compile(r"(?i)\b(?:and|or|than|from|with|versus|vs)\b|[,?，？、和与]")
 
@@ -29,8 +32,9 @@ def asked_terms(question: str) -> set[str]:
 
 
 def heading_of(passage: Passage) -> str:
-    """Return its own heading, or else its file's name."""
-    return tidy("".join(passage.headings[-1:])) or file_title(passage.source)
+    """Return its own heading, after its document's if any text could have it; failing one, its file's name."""
+    outer, own = [tidy(heading) for heading in passage.headings[:-1]], tidy("".join(passage.headings[-1:]))
+    return f"{outer[0]}: {own}" if outer and GENERIC.fullmatch(own) else own or file_title(passage.source)
 
 
 def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[str, str]]:
@@ -41,19 +45,20 @@ def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[
     asked, held = asked_terms(question), {title: set(term_counts(found)) for title, found in groups.items()}
     # Each side of a comparison may be answered in a place of its own.
     sides = [asked, *(side for piece in SIDES.split(question) if (side := set(key_of(ASKING.sub(" ", piece)))))]
-    answering = [[title for title in groups if covers(held[title], side)] for side in sides]
+    known = set[str]().union(*held.values())
+    answering = [[title for title in groups if covers(held[title], side, known)] for side in sides]
     if not answering[0] and not (answering[1:] and all(answering[1:])):
         return []
     # Once the question is answered, what shares fewer of its words may still bear on it.
     near = [title for title in groups if 2 * len(held[title] & asked) >= len(asked)]
     titles = dict.fromkeys([*(found[0] for found in answering if found), *chain(*answering), *near])
-    return [(title, best_sentence(groups[title], asked)[0]) for title in list(titles)[:count]]
+    return [(title, plain(best_sentence(groups[title], asked)[0])) for title in list(titles)[:count]]
 
 
-def covers(held: set[str], asked: set[str]) -> bool:
-    """Pairs of characters also span the gaps between words, so fewer of them need be found."""
+def covers(held: set[str], asked: set[str], known: set[str]) -> bool:
+    """Most of the terms must be there. Fewer will do if all stand somewhere, or if they are pairs of characters."""
     share = len(held & asked) / (len(asked) or 1)
-    return share > 0.5 or (share >= 0.4 and len(asked) > 2 and not "".join(asked).isascii())
+    return share > 0.5 or (share >= 0.4 and len(asked) > 2 and (asked <= known or not "".join(asked).isascii()))
 
 
 def own_passages(title: str, passages: Sequence[Passage]) -> list[Passage]:
@@ -61,19 +66,17 @@ def own_passages(title: str, passages: Sequence[Passage]) -> list[Passage]:
     return [passage for passage in passages if heading_of(passage) == title]
 
 
-def best_sentence(passages: Sequence[Passage], asked: set[str]) -> tuple[str, str, Passage]:
-    """Return the whole sentence with most of the terms: in plain text, as it stands, and with its passage."""
+def best_sentence(passages: Sequence[Passage], asked: set[str]) -> tuple[str, Passage]:
+    """Return the whole sentence with most of the terms, and its passage."""
     prose = [paragraph for passage in passages for paragraph in paragraphs_of(passage) if paragraph.kind == "prose"]
     found = [(text, paragraph.passage) for paragraph in prose for text in sentences(paragraph.text)]
     whole = [(text, passage) for text, passage in found if FULL_STOP.search(text) and 6 <= count_words(text) <= 60]
-    text, passage = max(whole, key=lambda one: len(asked.intersection(key_of(one[0]))), default=("", passages[0]))
-    return plain(text), text, passage
+    return max(whole, key=lambda one: len(asked.intersection(key_of(one[0]))), default=("", passages[0]))
 
 
 def comparison_markdown(question: str, passages: list[Passage], citer: Citer, language: str) -> str:
     """Return a table with the best sentence under each heading."""
-    rows = []
-    for heading in dict.fromkeys(map(heading_of, passages)):
-        text, quote, passage = best_sentence(own_passages(heading, passages), asked_terms(question))
-        rows += [[inert(heading), citer.cited(text, passage, quote)]] if text else []
+    headings, asked = dict.fromkeys(map(heading_of, passages)), asked_terms(question)
+    best = {heading: best_sentence(own_passages(heading, passages), asked) for heading in headings}
+    rows = [[inert(heading), citer.cited(plain(text), p, text)] for heading, (text, p) in best.items() if text]
     return table([[label(language, "aspect"), label(language, "best_evidence")], *rows]) if rows else ""

@@ -1,13 +1,15 @@
 """From a question to a confirmed outline."""
 
 import asyncio
+import re
 from typing import Annotated
 
 from pydantic import Field
 
 from tutorgraph.errors import BadReply, InputError
-from tutorgraph.extractive.subtopics import subtopics
+from tutorgraph.extractive.subtopics import asked_terms, subtopics
 from tutorgraph.models.call import Prompt
+from tutorgraph.retrieval.similarity import key_of, term_counts
 from tutorgraph.runtime.confirmations import NEEDS_MODEL, answered, confirm, feedback_of, waiting
 from tutorgraph.runtime.requests import begin_run, continued, read_plan
 from tutorgraph.runtime.searching import file_outlines
@@ -119,6 +121,10 @@ async def derive_outline(state: ResearchState, session: Session) -> Update:
     searches = (call_tool(session, tool, run.question, SURVEY_PASSAGES) for tool in search_tools(run.tools))
     passages = [passage for findings, _ in await asyncio.gather(*searches) for passage in findings.passages]
     found = await asyncio.to_thread(subtopics, run.question, passages, preset(run).subtopics) if passages else []
+    missing = asked_terms(run.question) - set(await asyncio.to_thread(term_counts, passages))
+    words = [word for word in re.findall(r"[A-Za-z]+", run.question) if missing.intersection(key_of(word))]
+    if found and words:
+        warn(f"No passage that was found mentions {', '.join(words)}, so the brief may answer only in part.")
     items = [Subtopic(title=title, overview=overview) for title, overview in found] or [Subtopic(title=run.question)]
     return {"plan": Outline(subtopics=items).dump(), **waiting(session)}
 
