@@ -40,6 +40,7 @@ def cleaned(text):
         (":begin_tab:`north`\nHigh.\n:end_tab:\n\nLow.", "**north**\n\nHigh.\n\nLow."),
         ("We [**add the tides**] (~~not these~~) up.", "We add the tides up."),
         ("The range (**TR**) is a[**i**].", "The range (**TR**) is a[**i**]."),
+        ("#\xa0Tides\n\n##潮汐\n\nEbb.\0", "Ebb."),
         ("Visit this [site](http://a.org) to see why neaps are weak.", "Visit this site to see why neaps are weak."),
         ("10^9^ cells in H~2~O, but x^2+y^2 and 3~5 or 7~9.", "10⁹ cells in H₂O, but x^2+y^2 and 3~5 or 7~9."),
         ("Take {a=1}, {1, 2} and [[1, 2]] to me@example.org.", "Take {a=1}, {1, 2} and [[1, 2]] to me@example.org."),

@@ -4,12 +4,12 @@ import html
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from lxml import etree  # type: ignore[import-untyped]
-
+from tutorgraph.sources.decoding import decode
 from tutorgraph.sources.parts import SourceFile
-from tutorgraph.sources.readers.archive import open_archive
+from tutorgraph.sources.readers.archive import open_archive, xml_member
 from tutorgraph.sources.readers.plain import text_of
 
 UNSHOWN_HTML = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(head|script|style|svg|math|template)\b.*?(?:</\1>|\Z)")
@@ -77,25 +77,16 @@ def latex_lines(source: str) -> Iterator[str]:
 
 def archive_text(upload: SourceFile) -> dict[int | None, str]:
     with open_archive(upload.data) as archive:
-        names = archive.namelist()
-
-        def xml(name: str) -> Any:
-            return etree.fromstring(
-                archive.read(name) if name in names else b"<none/>",
-                etree.XMLParser(resolve_entities=False, huge_tree=True),
-            )
-
+        xml = partial(xml_member, archive)
         if upload.suffix == ".epub":
-            pages = [archive.read(name).decode(errors="ignore") for name in names if re.search(r"\.x?html?$", name)]
+            pages = [decode(archive.read(name)) or "" for name in archive.namelist() if re.search(r"\.x?html?$", name)]
             return {None: "\n".join(html_text(page) for page in pages if not OUTER_MATTER.search(page))}
         if upload.suffix == ".pptx":
             files = {link.get("Id"): link.get("Target") for link in xml("ppt/_rels/presentation.xml.rels")}
             ids = xml("ppt/presentation.xml").xpath("//*[local-name()='sldId']/@*[local-name()='id'][namespace-uri()]")
             return {number: xml_text(xml(f"ppt/{files.get(key)}"), set()) for number, key in enumerate(ids, 1)}
-        body, styles = (
-            xml("word/" * (upload.suffix == ".docx") + name)
-            for name in ("document.xml" if upload.suffix == ".docx" else "content.xml", "styles.xml")
-        )
+        is_word = upload.suffix == ".docx"
+        body, styles = map(xml, ("word/document.xml", "word/styles.xml") if is_word else ("content.xml", "styles.xml"))
     query = f"//*[local-name()='style'][*/{STRUCK} or */{HIDING}]/@*[local-name()='styleId' or local-name()='name']"
     return {None: xml_text(body, {*body.xpath(query), *styles.xpath(query)})}
 

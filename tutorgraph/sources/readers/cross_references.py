@@ -56,7 +56,7 @@ def author_and_year(key: str) -> str:
 def worded(text: str) -> str:
     if "\ue002" not in text:
         return text
-    chinese = re.search(f"[{WIDE}]", text) is not None
+    chinese = len(re.findall(f"[{WIDE}]", text)) > text.count(" ") / 2
     text = ASIDE.sub("", NEXT_CITATION.sub(", ", text))
 
     def words(match: re.Match[str]) -> str:

@@ -39,7 +39,7 @@ def fenced_div(match: re.Match[str], context: MarkdownContext) -> str:
         kind = ADMONITION_KINDS.search(re.sub(r"=.*|#\S+", "", attributes))
         head = kind_and_title(kind[0] if kind else "", title[2] if title else "")
     else:
-        attributes, head = match["name"], kind_and_title(match["name"], match["title"].strip("[]|: "))
+        attributes, head = match["name"], kind_and_title(match["name"].lower(), match["title"].strip("[]|: "))
     return f"<div data-container{html_attributes(attributes)}>{context.title(head)}"
 
 
@@ -58,7 +58,7 @@ LINES: list[tuple[re.Pattern[str], LineRule]] = [
         # A name alone in braces is a MyST directive.
         (
             r"(?::{3,}|/{3,}) *(?:(?!\{[a-z][\w:-]*\})(?P<attributes>\{.*\})[: ]*"
-            r"|(?P<name>[a-z][\w-]*)(?P<title>(?:[ \[].*)?))",
+            r"|(?P<name>[a-zA-Z][\w.-]*)(?P<title>(?:[ \[].*)?))",
             fenced_div,
         ),
         (r"\{:.*\}", lambda match, context: f"<set-previous{html_attributes(match[0])}></set-previous>"),
@@ -67,7 +67,7 @@ LINES: list[tuple[re.Pattern[str], LineRule]] = [
         (r"\*\[(.+?)\] ?:(.+)", lambda match, context: f"<p>{escape(match[1])}:{escape(match[2])}</p>"),  # abbreviation
         (INCLUDE.pattern, included_html),
         (
-            r"\^|\^[\w-]+|\[TOC\]|\[\[_?(?i:toc)_?\]\]|\\(?:newpage|pagebreak|clearpage)|\. \. \.",
+            r"\^|\^[\w-]+|\[TOC\]|\[\[_?(?i:toc)_?\]\]|\. \. \.",
             lambda match, context: "",
         ),
         (r"import .* from ['\"].*['\"];?", lambda match, context: ""),  # MDX

@@ -16,6 +16,7 @@ from tutorgraph.sources.decoding import decode
 from tutorgraph.sources.includes import included_file
 from tutorgraph.sources.limits import MAX_MARKDOWN_ITEMS, MAX_NESTING, MAX_TEXT_BYTES
 from tutorgraph.sources.parts import SourceFile, Unreadable
+from tutorgraph.sources.readers.inline import INVISIBLE
 
 FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w#].*\n|[ \t-].*\n|\n){1,500}?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 ATTRIBUTE = re.compile(r"""([\w:-]+)=("[^"]*"|'[^']*'|[^\s}]*)|([#.]?)([\w:.-]+)""")
@@ -51,7 +52,7 @@ class MarkdownContext:
             raise Unreadable(TOO_DEEP)
         self.closed_tags.update(name.lower() for name in re.findall(r"</([\w:-]+)", text))
         self.depth += 1
-        html: str = self.parser.render(f"{text}\n", self.env)
+        html: str = self.parser.render(INVISIBLE.sub("", text) + "\n", self.env)
         self.depth -= 1
         return html
 

@@ -20,7 +20,7 @@ REMOVED_TAG = re.compile(r"remove[-_](?:cell|input)")
 CODE_DIRECTIVES = {"code", "code-block", "code-cell", "sourcecode", "ipython", "jupyter-execute", "mermaid", "graphviz"}
 UNSHOWN_DIRECTIVES = {"index", "toctree", "tableofcontents", "contents", "bibliography", "footbibliography", "todo"}
 UNSHOWN_DIRECTIVES |= {"comment", "meta", "youtube", "iframe", "video", "glue", "ifconfig", "raw", "raw-cell"}
-UNSHOWN_LANGUAGES = {"toc", "dataview", "dataviewjs", "query", "compressed-json"}  # requests to the builder
+UNSHOWN_LANGUAGES = {"toc", "dataview", "dataviewjs", "query"}  # requests to the builder
 UNTITLED_DIRECTIVES = {
     "note",
     "tip",

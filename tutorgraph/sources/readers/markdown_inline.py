@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from html import escape
 from pathlib import PurePosixPath
 
@@ -19,22 +20,10 @@ BRACED = r"""(?:[^{}"\n]|"[^"\n]*"){0,2000}+\}"""
 ATTRIBUTES = rf"\{{(?::| ?[#.][a-zA-Z]){BRACED}"
 BRACKETED = r"\[((?:[^\[\]]|\[[^\[\]]*\]){0,3000}+)\]"
 COMPUTED = "[…]"  # stands for a value that only running the document would give
-SCRIPT = r"[-+−]?[\w.]{1,20}[-+−]?|[-+−]"
+PLAIN_INDEX = r"([-+−]?[a-zA-Z\d.]{1,20}[-+−]?|[-+−])"
 QUARTO_LABEL = r"(?i:fig|tbl|sec|eq|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|nte|tip|wrn)[-:][\w:-]*\w"
 SCRIPT_ROLES = {"sub": "sub", "subscript": "sub", "sup": "sup", "superscript": "sup"}
-PROSE_ROLES = {
-    "term",
-    "abbr",
-    "index",
-    "dfn",
-    "emphasis",
-    "strong",
-    "guilabel",
-    "menuselection",
-    "underline",
-    "u",
-    "sc",
-}
+PROSE_ROLES = {"term", "abbr", "index", "dfn", "emphasis", "strong", "guilabel", "menuselection", "underline"}
 
 
 def role(match: re.Match[str], context: MarkdownContext) -> str:
@@ -51,7 +40,7 @@ def role(match: re.Match[str], context: MarkdownContext) -> str:
         return context.omit(content)
     if name in SCRIPT_ROLES:
         return f"<{SCRIPT_ROLES[name]}>{escape(content)}</{SCRIPT_ROLES[name]}>"
-    if titled and titled[1] and not re.search(r"%s|\{n", titled[1]):
+    if titled and titled[1] and name not in ("code", "literal") and not re.search(r"%s|\{n", titled[1]):
         return context.inline(titled[1])
     if name.endswith("ref") or name in ("doc", "eq"):
         return reference_link(titled[2] if titled else content, "equation" if name.startswith("eq") else "")
@@ -69,27 +58,14 @@ def wikilink(match: re.Match[str], context: MarkdownContext) -> str | None:
     return "" if re.fullmatch(r"\.(?!md)[a-z]\w{1,5}", suffix) else embedded_note(target, context)
 
 
-def inline_code(match: re.Match[str], context: MarkdownContext) -> str | None:
-    if "pandoc" not in context.dialects:
-        return None
+def inline_code(match: re.Match[str], context: MarkdownContext) -> str:
     constant = re.fullmatch(r"""([\d.]+)|(["'])([^"']*)\2""", match[1].strip())
     return escape(constant[1] or constant[3]) if constant else COMPUTED
 
 
-def bare_citation(match: re.Match[str], context: MarkdownContext) -> str | None:
-    return citation(match[1], named=True) if "pandoc" in context.dialects else None
-
-
-def script(tag: str) -> InlineRule:
-    """Outside Pandoc's dialect only a plain index is taken for one, so that x^2+y^2 and 3~5 stay as they are."""
-
-    def rule(match: re.Match[str], context: MarkdownContext) -> str | None:
-        is_plain = (
-            re.fullmatch(SCRIPT, match[1], re.ASCII) and not match.string[match.end() : match.end() + 1].isdigit()
-        )
-        return f"<{tag}>{context.inline(match[1])}</{tag}>" if is_plain or "pandoc" in context.dialects else None
-
-    return rule
+def script(match: re.Match[str], context: MarkdownContext) -> str:
+    tag = "sup" if match[0][0] == "^" else "sub"
+    return f"<{tag}>{context.inline(match[1])}</{tag}>"
 
 
 def inner(match: re.Match[str], context: MarkdownContext) -> str:
@@ -125,40 +101,17 @@ RULES: dict[str, list[tuple[str, InlineRule]]] = {
             lambda match, context: f"<span{html_attributes(match[2])}>{context.inline(match[1])}</span>",
         ),
     ],
-    "@": [
-        (rf"(?<!\w)@({QUARTO_LABEL})", lambda match, context: reference_link(match[1])),
-        (r"(?<!\w)@([A-Za-z][\w:-]*\d{4}\w*)", bare_citation),
-    ],
+    "@": [(rf"(?<!\w)@({QUARTO_LABEL})", lambda match, context: reference_link(match[1]))],
     "\\": [
-        # Pandoc writes the label (a) like this, lest it start a list.
-        (
-            r"\\\(([a-h])\\\)",
-            lambda match, context: f"({match[1]})" if "pandoc" in context.dialects and not match.start() else None,
-        ),
-        (
-            r"(?m)^\\(?!begin|end|\w*ref)[a-zA-Z]+(?:\{[^{}\n]*\})*$",
-            lambda match, context: "" if "pandoc" in context.dialects else None,
-        ),
         (r"\\(?:@ref\(|(?:eq|auto|c)?ref\{)([^\s(){}]+)[)}]", lambda match, context: reference_link(match[1])),
         (r"\\(?:index|label)\{(?:[^{}]|\{[^{}]*\})*\}", omitted),
         (ENVIRONMENT, lambda match, context: formula(match[0], display=True)),
     ],
-    "`": [(r"`(?:r|\{(?:r|python|julia|ojs)\})\s([^`]+)`", inline_code), (r"`[^`]*`\{=\w+\}", omitted)],
-    "^": [
-        (
-            rf"\^{BRACKETED}",
-            lambda match, context: f" ({context.inline(match[1])})" if "pandoc" in context.dialects else None,
-        ),
-        (r"(?<=[.?!。:)*\w] )\^[a-zA-Z\d][a-zA-Z\d-]{2,}$", omitted),  # Obsidian's name for a block
-        (r"\^([^\s^]{1,40})\^", script("sup")),
-    ],
-    "~": [
-        (
-            r"(?<!\S)~([^\W\d](?:[^~\n]{0,200}[^\s~])?)~(?![\w~])",
-            lambda match, context: None if "pandoc" in context.dialects else context.omit(match[0]),
-        ),
-        (r"(?<![\s~])~([^\s~]{1,40})~(?!~)", script("sub")),
-    ],
+    "`": [(r"`[^`]*`\{=\w+\}", omitted)],
+    "^": [(r"(?<=[.?!。:)*\w] )\^[a-zA-Z\d][a-zA-Z\d-]{2,}$", omitted)],  # Obsidian's name for a block
+    "~": [(r"(?<!\S)~[^\W\d](?:[^~\n]{0,200}[^\s~])?~(?![\w~])", omitted)],  # struck, on GitHub
+    # Only a plain index, so that x^2+y^2 and 3~5 or 7~9 stay as they are.
+    "^~": [(rf"(?:\^(?=[^~^]{{1,22}}\^)|(?<![\s~])~(?=[^~^]{{1,22}}~)){PLAIN_INDEX}[~^](?![\d~])", script)],
     "<": [
         (r"(?s)<((?:m:|mml:)?math|svg|code|pre|script)\b.{0,50000}?</\1>", lambda match, context: match[0]),
         # Browsers forgive a stray quotation mark among a tag's attributes, and CommonMark does not.
@@ -168,22 +121,36 @@ RULES: dict[str, list[tuple[str, InlineRule]]] = {
     "=": [(r"(?<![=\w])==(?=[^\s=])([^=\n]{1,500})(?<!\s)==(?![=\w])", inner)],
     "-": [(r"(?<=[\w)*])---?(?=[\w(*])", lambda match, context: "–—"[len(match[0]) - 2])],
 }
-BY_START = {
-    start: [
-        (re.compile(pattern), rule) for starts, rules in RULES.items() if start in starts for pattern, rule in rules
-    ]
-    for start in "".join(RULES)
+# These would be plain text or code in another dialect. They are tried first.
+PANDOC_RULES: dict[str, list[tuple[str, InlineRule]]] = {
+    "`": [(r"`(?:r|\{(?:r|python|julia|ojs)\})\s([^`]+)`", inline_code)],
+    "@": [(rf"(?<!\w)@(?!{QUARTO_LABEL})([A-Za-z][\w:-]*\d{{4}}\w*)", lambda match, _: citation(match[1], named=True))],
+    "^": [
+        (rf"\^{BRACKETED}", lambda match, context: f" ({context.inline(match[1])})"),
+        (r"\^([^\s^]{1,40})\^", script),
+    ],
+    "~": [(r"(?<!~)~([^\s~]{1,40})~(?!~)", script)],
+    "\\": [
+        (r"^\\\(([a-h])\\\)", lambda match, context: f"({match[1]})"),  # a label, escaped lest it start a list
+        (r"(?m)^\\(?!begin|end|\w*ref)[a-zA-Z]+(?:\{[^{}\n]*\})*$", omitted),  # for LaTeX's eyes only
+    ],
 }
 
 
+@cache
+def rules_at(start: str, is_pandoc: bool) -> list[tuple[re.Pattern[str], InlineRule]]:
+    tables = [*(PANDOC_RULES.items() if is_pandoc else ()), *RULES.items()]
+    return [(re.compile(pattern), rule) for starts, rules in tables if start in starts for pattern, rule in rules]
+
+
 def dialect_syntax(state: StateInline, silent: bool) -> bool:
+    context, start = state.env["context"], state.src[state.pos]
     # A link's label is first gone through silently, to find its end; brackets must count there as they stand.
-    if silent and state.src[state.pos] in "![":
+    if silent and start in "![":
         return False
-    for pattern, rule in BY_START.get(state.src[state.pos], ()):
-        if (match := pattern.match(state.src, state.pos, state.posMax)) and (
-            html := rule(match, state.env["context"])
-        ) is not None:
+    for pattern, rule in rules_at(start, "pandoc" in context.dialects):
+        match = pattern.match(state.src, state.pos, state.posMax)
+        if match and (html := rule(match, context)) is not None:
             if not silent:
                 state.push("dialect_html", "", 0).content = html
             state.pos = match.end()

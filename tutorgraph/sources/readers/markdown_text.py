@@ -22,6 +22,7 @@ COMMENTS = {
 }
 # Not the remainder in 7 %% 2, nor the second of two magics such as %%time.
 OBSIDIAN_COMMENT = {r"(?m)^%%[ \t]*$": r"%%|\Z", r"(?<![\\%])(?<!\d)(?!(?<=\d )%% \d)%%": r"%%(?![\w%])"}
+UNSPACED_HEADING = re.compile(r"(?m)^(#{1,6})(?:\xa0|(?=[^\0-~]))")  # as a Mac or a Chinese keyboard types it
 SHORT_TABLE_RULE = re.compile(r"^(\|.*)\n\|[-: ]+$(?=\n\|)", re.MULTILINE)
 HIGHLIGHT = re.compile(r"(?s)(?<![a-zA-Z\]!])\[\*\*(?![a-zA-Z]\*)((?:(?!\*\*\]).){2,2000})\*\*\](?![\[{]|\((?![*~]))")
 ROUND_HIGHLIGHT = re.compile(r"(?s)\(\*\*(.{1,2000}?)\*\*\)")
@@ -45,6 +46,7 @@ def prepare_text(state: StateCore) -> None:
     if "reveal" in context.dialects:
         text.replace(REVEAL_NOTES, lambda _, written: speaker_notes(written.partition(":")[2]))
         text.replace(SEPARATOR, lambda *_: "")  # it would make a heading of the line above
+    text.replace(UNSPACED_HEADING, lambda match, _: f"{match[1]} ")
     # kramdown's rule under a table's header need not have columns.
     text.replace(SHORT_TABLE_RULE, lambda match, written: written[: len(match[1])] + "\n|" + "-|" * columns(match[1]))
     # Brackets that hold nothing but a bold phrase mark it out; they are no part of the sentence.

@@ -7,10 +7,11 @@ from textwrap import dedent
 from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 from tutorgraph.sources.parts import ParsedFile, SourceFile
+from tutorgraph.sources.readers.elements import roles
 from tutorgraph.sources.readers.metadata import described
 from tutorgraph.sources.readers.pictures import linked_picture
 from tutorgraph.sources.readers.plain import text_of
-from tutorgraph.sources.readers.tree import Tree, parse_html, roles
+from tutorgraph.sources.readers.tree import Tree, parse_html
 from tutorgraph.sources.readers.visibility import remove, remove_hidden
 
 FURNITURE = re.compile(
