@@ -21,9 +21,8 @@ def kind_and_name(node: HtmlElement) -> tuple[str, str]:
     if (legend := caption_of(node)) is not None:
         return "table" if node.get("id", "").startswith("tbl") else "figure", legend.text_content()
     if pictures := node.xpath("self::img|self::p/img"):
-        return "figure", pictures[0].get("title") or html.fromstring(
-            f"<p>{pictures[0].get('data-caption', '')}</p>"
-        ).text_content()
+        written = html.fromstring(f"<p>{pictures[0].get('data-caption', '')}</p>")
+        return "figure", pictures[0].get("title") or written.text_content()
     if node.tag == "table" or roles(node) & {"table", "caption"}:
         return "table", title
     if "equation" in roles(node):

@@ -150,6 +150,8 @@ def directive_html(name: str, argument: str, content: str, context: MarkdownCont
             else csv_html(body, options, context)
         )
         return f'<div data-container class="table" id="{label}">{context.title(argument)}{table}</div>'
+    if name == "eval-rst":  # its directives and comments are indented under two dots
+        body = re.sub(r"(?m)^(?:\.\.|[ \t]).*", "", body)
     kind = name.rpartition(":")[2].removesuffix("-start")
     if name in UNTITLED_DIRECTIVES:
         argument, body = "", f"{argument}\n{body}"
