@@ -42,6 +42,8 @@ class Animation(Content):
         has_links, has_rows = any(step.links for step in self.steps), any(step.rows for step in self.steps)
         if has_links and has_rows:
             raise BadReply('Show the state in "links" or in "rows", not in both.')
+        if any(len({row.label for row in step.rows}) < len(step.rows) for step in self.steps):
+            raise BadReply('Give each row a "label" of its own.')
         states = {step.model_dump_json(exclude={"text"}) for step in self.steps}
         if not (has_links or has_rows or all(step.formula for step in self.steps)) or len(states) == 1:
             raise BadReply('Each step must show the state, and that must change. Give "formula", "rows" or "links".')

@@ -40,7 +40,7 @@ class Frame:
             self.top += title.height
         self.top += max(14, headroom + 8)
         marks, texts = zip(*axis_marks(low, high, 5, log), strict=True)
-        self.low, self.high = marks[0], marks[-1]
+        self.low, self.high = float(marks[0]), float(marks[-1])
         numbers = [svg.Lettering((text,), SMALL) for text in texts]
         self.left, self.right = max(number.width for number in numbers) + 12, width - RIGHT_MARGIN
         self.bottom = self.top + (260 if width == svg.WIDE else 200)
