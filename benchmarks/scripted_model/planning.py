@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 
 from benchmarks.scripted_model.reading import Request
 from tutorgraph.retrieval.source_sections import stretches
@@ -156,3 +157,12 @@ def research_turn(request: Request) -> dict:
 
 def closing_turn(request: Request) -> dict:
     return {"thought": request.made_up(30), "discard": []}
+
+
+def transcribe(request: Request) -> str:
+    # It cannot see, so each picture gets words of its own that fit the kind asked for.
+    number = zlib.crc32(json.dumps(request.body["messages"]).encode()) % 1000
+    if re.search("shows a page|是一页", request.text):
+        return f"# Scanned page {number}\n\n" + f"The tide at station {number} rises twice a day. " * 3
+    is_table = re.search("shows a table|是一张表格", request.text)
+    return f"| Port | Range |\n| --- | --- |\n| Dover | {number} |" if is_table else f"$$h = \\frac{{{number}}}{{d}}$$"

@@ -135,5 +135,5 @@ class ScriptedModel(ThreadingHTTPServer):
 
     @property
     def repeated_calls(self) -> list[str]:
-        counts = Counter((call.task, call.text) for call in self.calls)
+        counts = Counter((call.task, json.dumps(call.body["messages"])) for call in self.calls)
         return [task for (task, _), count in counts.items() if count > 1]

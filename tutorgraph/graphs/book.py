@@ -9,6 +9,7 @@ from tutorgraph.nodes.book.layout import adopt_spine, overview, share_passages, 
 from tutorgraph.nodes.book.proposing import begin, confirm_proposal, derive_proposal, propose
 from tutorgraph.nodes.book.spine import confirm_spine, critique, derive_spine, draft_spine, repair, revise_spine
 from tutorgraph.nodes.ingest import index
+from tutorgraph.nodes.scans import transcribe_openings, transcribe_scans
 from tutorgraph.nodes.writing import cancel, each_chapter, finish
 from tutorgraph.runtime.confirmations import by_answer
 from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
@@ -51,6 +52,7 @@ def after_revise(state: BookState) -> str:
 def build_book(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(BookState, Settings, input_schema=BookInput, output_schema=BookOutput)
     wiring.add(graph, begin=begin, index=index, propose=propose)
+    wiring.add(graph, transcribe_openings=transcribe_openings, transcribe_scans=transcribe_scans)
     wiring.add(graph, derive_proposal=derive_proposal, confirm_proposal=confirm_proposal)
     wiring.add(graph, design_queries=design_queries, default_queries=default_queries, search=search, sum_up=sum_up)
     wiring.add(graph, draft_spine=draft_spine, derive_spine=derive_spine, critique=critique, revise_spine=revise_spine)
@@ -67,10 +69,14 @@ def build_book(wiring: Wiring) -> Graph:
         "update answered": "confirm_update",
     }
     branch(graph, "begin", by_task, {"new or update": "index", **changes, **in_chat})
-    branch(graph, "index", after_index, {"plan": "propose", "spine given": "adopt_spine", "update": "compare"})
+    graph.add_edge("index", "transcribe_openings")
+    planned: Routes = {"spine given": "transcribe_scans", "update": "transcribe_scans"}
+    branch(graph, "transcribe_openings", after_index, {"plan": "propose", **planned})
+    after_scans: Routes = {"plan": "design_queries", "spine given": "adopt_spine", "update": "compare"}
+    branch(graph, "transcribe_scans", after_index, after_scans)
     branch(graph, "propose", after_propose, {"proposed": "confirm_proposal", "fallback": "derive_proposal"})
     graph.add_edge("derive_proposal", "confirm_proposal")
-    onward: Routes = {"accept": "design_queries", "edit": "design_queries"}
+    onward: Routes = {"accept": "transcribe_scans", "edit": "transcribe_scans"}
     branch(graph, "confirm_proposal", by_answer, {**onward, "feedback": "propose", "cancel": "cancel"})
 
     branch(graph, "design_queries", after_design, {"designed": "search", "fallback": "default_queries"})

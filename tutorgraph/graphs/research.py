@@ -17,6 +17,7 @@ from tutorgraph.nodes.research.planning import (
 )
 from tutorgraph.nodes.research.queue import each_topic, next_wave, requeue
 from tutorgraph.nodes.research.reporting import conclude, each_frame, each_section, no_evidence, outline_report
+from tutorgraph.nodes.scans import transcribe_openings, transcribe_scans
 from tutorgraph.nodes.writing import cancel, finish
 from tutorgraph.runtime.confirmations import by_answer
 from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
@@ -39,6 +40,7 @@ def after_decompose(state: ResearchState) -> str:
 def build_research(wiring: Wiring) -> Graph:
     graph: Graph = StateGraph(ResearchState, Settings, input_schema=ResearchInput, output_schema=ResearchOutput)
     wiring.add(graph, begin=begin, index=index, rephrase=rephrase, clarify=clarify)
+    wiring.add(graph, transcribe_openings=transcribe_openings, transcribe_scans=transcribe_scans)
     wiring.add(graph, decompose=decompose, derive_outline=derive_outline, confirm_outline=confirm_outline)
     wiring.add(graph, queue_topics=queue_topics, requeue=requeue, next_wave=next_wave)
     wiring.add(graph, outline_report=outline_report, conclude=conclude)
@@ -52,12 +54,15 @@ def build_research(wiring: Wiring) -> Graph:
     changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
     in_chat: Routes = {"answered": "clarify", "plan answered": "confirm_outline", "update answered": "confirm_update"}
     branch(graph, "begin", by_task, {"new or update": "index", **changes, **in_chat})
-    branch(graph, "index", after_index, {"plan": "rephrase", "outline given": "queue_topics", "update": "compare"})
+    graph.add_edge("index", "transcribe_openings")
+    planned: Routes = {"outline given": "transcribe_scans", "update": "transcribe_scans"}
+    branch(graph, "transcribe_openings", after_index, {"plan": "rephrase", **planned})
+    branch(graph, "transcribe_scans", after_index, {"outline given": "queue_topics", "update": "compare"})
     branch(graph, "rephrase", after_rephrase, {"clear": "decompose", "unclear": "clarify"})
     branch(graph, "clarify", by_answer, {"feedback": "rephrase", "accept": "decompose", "cancel": "cancel"})
     branch(graph, "decompose", after_decompose, {"decomposed": "confirm_outline", "fallback": "derive_outline"})
     graph.add_edge("derive_outline", "confirm_outline")
-    onward: Routes = {"accept": "queue_topics", "edit": "queue_topics"}
+    onward: Routes = {"accept": "transcribe_scans", "edit": "transcribe_scans"}
     branch(graph, "confirm_outline", by_answer, {**onward, "feedback": "decompose", "cancel": "cancel"})
 
     graph.add_edge("queue_topics", "next_wave")

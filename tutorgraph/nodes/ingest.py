@@ -15,7 +15,7 @@ from tutorgraph.updates.struck import follow_struck, struck_lines
 
 
 def index(state: ThreadState, session: Session) -> Update:
-    """Read what is new in the sources, and settle the language."""
+    """Read what is new in the sources."""
     phase("index")
     run, environment = session.run, session.environment
     # A link among a knowledge base's files may lead anywhere, so only a trusted caller has them read again.
@@ -48,7 +48,7 @@ def index(state: ThreadState, session: Session) -> Update:
         path for path in given if os.path.realpath(path) not in in_use and Path(path).suffix.lower() not in SUFFIXES
     ]
     return {
-        "run": state.run.dump() | {"language": run.language or session.source_language() or "en", "struck": struck},
+        "run": state.run.dump() | {"struck": struck},
         "sorting": sorting,
         "empty_folders": {path: state.empty_folders.get(path, not state.task) for path in empty},
     }

@@ -129,7 +129,7 @@ def finish(state: ThreadState, session: Session) -> Update:
     owed = {name: rework.dump() for name, rework in state.reworks.items() if name in unrevised and rework.instruction}
     update: Update = {"work": None, "chapters_written": replace_with([]), "reworks": owed, "pools": {}}
     renumber_figures(document)
-    finalize_citations(document, session.library)
+    finalize_citations(document, session)
     if any(block.origin == "model" and block.id in fresh for block in document.blocks()):
         document.model = model_label(session)
     document.audit, document.status = audit(document), status_of(document)

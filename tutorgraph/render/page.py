@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from markdown_it.token import Token
@@ -15,7 +15,7 @@ from tutorgraph.render.prose import ProseRenderer, Tokens
 from tutorgraph.render.references import Reference, References
 from tutorgraph.render.source_pictures import SourcePicture, SourcePictures
 from tutorgraph.state.document import Citation
-from tutorgraph.state.passages import Source
+from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.identifiers import slug
 from tutorgraph.text.markup import one_line
 
@@ -78,7 +78,13 @@ class Page(ProseRenderer):
     def html(self, markdown: str) -> Markup:
         return self.illustrated(markdown, super().html)
 
-    def passage(self, markdown: str) -> Markup:
+    def passage(self, passage: Passage) -> Markup:
+        """What was transcribed is shown under its crop, and labelled."""
+        markdown = passage.text
+        for image in (image for image in passage.images if image.transcription):
+            markdown = markdown.replace(f"{image.markdown}\n\n{image.transcription}", image.markdown)
+            if image.kind == "page" and (scan := self.pictures.picture(image.asset)):
+                return self.picture(replace(scan, transcription=self.pictures.labelled(image)))
         return self.illustrated(markdown, self.quiet.html)
 
     def illustrated(self, markdown: str, render: Callable[[str], Markup]) -> Markup:

@@ -44,6 +44,7 @@ class References:
         place = [page_name(citation.source, citation.page, language)] if citation.page else []
         place += [citation.time] if citation.time else []
         place += [heading for heading in passage.headings[-1:] if heading != source.title]
-        cautions = filter(None, [KIND_LABELS.get(passage.kind), "retracted" if source.retracted else None])
+        transcribed = "transcribed" if any(image.transcription for image in passage.images) else None
+        cautions = filter(None, [KIND_LABELS.get(passage.kind), transcribed, "retracted" if source.retracted else None])
         number = self.numbers[citation.passage]
         return Reference(number, passage, source, " · ".join(place), [label(language, key) for key in cautions])

@@ -38,9 +38,9 @@ class SourcePictures:
         taken |= {block.data.asset for block in self.document.blocks() if isinstance(block.data, Figure)}
         for mark in (mark for text in texts for mark in CITATION_MARK.findall(text)):
             passage = passages.get(citation.passage) if (citation := references.citations.get(mark)) else None
-            # A formula means little away from its sentence, and is seen there when the citation is opened.
+            # A formula or a scanned page is seen with its passage, when the citation is opened.
             for image in passage.images if passage else ():
-                if image.asset not in taken and image.kind != "formula":
+                if image.asset not in taken and image.kind in ("figure", "table"):
                     self.following.setdefault(mark, []).append(image.asset)
                     taken.add(image.asset)
         if self.document.pictures:
@@ -84,8 +84,10 @@ class SourcePictures:
         if not file and image.kind == "figure" and not caption:
             return None
         credit = label(language, "picture_credit" if file else "picture_left_out", source=self.origin(image, passage))
-        said = image.transcription and f"*{label(language, 'transcription')}*\n\n{image.transcription}"
-        return SourcePicture(image, file, caption or image.caption or image.alt, credit + marks, said)
+        return SourcePicture(image, file, caption or image.caption or image.alt, credit + marks, self.labelled(image))
+
+    def labelled(self, image: Image) -> str:
+        return image.transcription and f"*{label(self.document.language, 'transcription')}*\n\n{image.transcription}"
 
     def origin(self, image: Image, passage: Passage) -> str:
         source = self.references.sources.get(passage.source, Source(passage.source))

@@ -13,6 +13,7 @@ import numpy as np
 
 from tutorgraph.errors import ServiceError
 from tutorgraph.retrieval.account import Account, skipped_files
+from tutorgraph.retrieval.bibliography import store_records
 from tutorgraph.retrieval.bm25 import update_postings
 from tutorgraph.retrieval.store import add_passages, put_setting, remove_document, writing
 from tutorgraph.retrieval.vectors import Embedder, embedder_for, named_endpoint, update_vectors
@@ -38,6 +39,7 @@ def refresh(
     include: Sequence[str] = (),
     struck: Sequence[str] = (),
     notes: bool = False,
+    scans: bool = False,
     root: Path | None = None,
     embeddings: Embedder | None = None,
     embed: bool = True,
@@ -46,17 +48,23 @@ def refresh(
     with writing(index) as database:
         embedder = (embeddings or embedder_for(database, None) or named_endpoint()) if embed else None
         selection = select(files, exclude, include, struck, root)
-        return Mirror(database, selection, notes=notes, trusted=root is None).update(files, embedder)
+        return Mirror(database, selection, notes=notes, scans=scans, trusted=root is None).update(files, embedder)
 
 
 class Mirror:
     """Documents are known by their content, so a renamed file is not read again."""
 
     def __init__(
-        self, database: sqlite3.Connection, selection: Selection, *, notes: bool, trusted: bool = True
+        self,
+        database: sqlite3.Connection,
+        selection: Selection,
+        *,
+        notes: bool,
+        scans: bool = False,
+        trusted: bool = True,
     ) -> None:
         self.database, self.selection, self.notes, self.trusted = database, selection, notes, trusted
-        self.read_with = json.dumps({"readers": READERS_VERSION, "notes": notes})
+        self.scans, self.read_with = scans, json.dumps({"readers": READERS_VERSION, "notes": notes, "scans": scans})
         self.seen = {
             os.fsdecode(place): (mark, digest) for place, mark, digest in database.execute("SELECT * FROM files")
         }
@@ -94,6 +102,7 @@ class Mirror:
         if embedder:
             update_vectors(self.database, embedder)
         store_contents(self.database, shareable(files))
+        self.account.notes += store_records(self.database, shareable(files))
         return self.account
 
     def digest(self, file: Found) -> str:
@@ -132,8 +141,9 @@ class Mirror:
     def give_up(self, file: Found, error: Unreadable) -> None:
         """A file that cannot be read has not been deleted, so what it gave before stands."""
         _, digest = self.seen.get(file.place, ("", ""))
-        is_blank = str(error) == NO_TEXT
-        if digest in self.earlier and file.kind == "text" and not is_blank:
+        # An unchanged scan was in the index only for a model to read.
+        is_scan = "[ocr]" in str(error) and self.marks.get(file.place, ("", ""))[1] == digest
+        if digest in self.earlier and file.kind == "text" and str(error) != NO_TEXT and not is_scan:
             self.marks[file.place], file.problem = ("", digest), ""
             self.account.notes.append(f"{file.name}: the copy read earlier is used, since {error}")
         else:
@@ -168,13 +178,19 @@ class Mirror:
             page = fetch(file.place, allow_private=self.trusted)
         except ServiceError as error:
             raise Unreadable(str(error)) from None
-        self.downloads[file.place] = SourceFile(page.data, page.suffix, notes=self.notes)
+        self.downloads[file.place] = SourceFile(page.data, page.suffix, notes=self.notes, scans=self.scans)
         return hashlib.sha256(page.data).hexdigest() + page.suffix
 
     def rules(self, file: Found, data: bytes = b"") -> SourceFile:
         path = Path(file.place)
         return SourceFile(
-            data, path.suffix.lower(), path.parent, top=file.top, notes=self.notes, selection=self.selection
+            data,
+            path.suffix.lower(),
+            path.parent,
+            top=file.top,
+            notes=self.notes,
+            scans=self.scans,
+            selection=self.selection,
         )
 
     def load(self, file: Found) -> SourceFile:

@@ -1,11 +1,13 @@
 """Asking the user."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from langgraph.types import interrupt
 
 from tutorgraph.runtime.session import Session
+from tutorgraph.runtime.transcribing import INLINE, unread_crops, with_pictures
 from tutorgraph.state.answers import ANSWERS, Answer
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.estimate import Estimate, estimate
@@ -67,4 +69,8 @@ def estimate_for(
     planned = [block for chapter in chapters for block in template_blocks(chapter.content_type, depth)]
     words = sum(source.words for source in session.library.sources()) // (3 * len(chapters) or 1)
     plans = len(chapters) if planner == "model" else 0
-    return estimate([*planned, *blocks], plans=plans, source_words=words, concurrency=session.concurrency)
+    expected = estimate([*planned, *blocks], plans=plans, source_words=words, concurrency=session.concurrency)
+    # Crops are transcribed as their passages are used, which is about as many words as are written.
+    crops = [one for found in unread_crops(session, *INLINE) for one in found if not session.journal.recall(one.asset)]
+    used = sum(block.words for block in (*planned, *blocks)) / (sum(s.words for s in session.library.sources()) or 1)
+    return with_pictures(expected, crops[: math.ceil(len(crops) * used)], session)

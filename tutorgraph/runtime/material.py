@@ -6,6 +6,7 @@ from typing import Any
 
 from tutorgraph.prompts.composing import Piece, passage_piece, without_our_tags
 from tutorgraph.runtime.session import Session
+from tutorgraph.runtime.transcribing import transcribed
 from tutorgraph.state.claims import claim_spans
 from tutorgraph.state.jobs import BlockState
 from tutorgraph.state.passages import Passage
@@ -41,7 +42,7 @@ class Material:
 
 async def material_for(state: BlockState, session: Session) -> Material:
     await session.need_model()
-    found = await session.passages(state.block.evidence)
+    found = await transcribed(await session.passages(state.block.evidence), session)
     numbered = enumerate(state.block.evidence, 1)
     passages = {state.labels.get(key, f"P{number}"): found[key] for number, key in numbered if key in found}
     if not state.run.pictures:

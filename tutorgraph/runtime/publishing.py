@@ -18,6 +18,7 @@ from tutorgraph.render.publish import check_folder, is_published, publish
 from tutorgraph.retrieval.library import Library
 from tutorgraph.runtime.environment import is_url
 from tutorgraph.runtime.session import Session, warn
+from tutorgraph.runtime.transcribing import with_transcriptions
 from tutorgraph.state.document import Book, Report, load_document
 from tutorgraph.state.jobs import WrittenChapter
 from tutorgraph.state.passages import Passage
@@ -56,9 +57,9 @@ def take_in(document: Book | Report, written: Sequence[WrittenChapter]) -> None:
     document.citations = [*document.citations, *(citation for result in written for citation in result.citations)]
 
 
-def finalize_citations(document: Book | Report, library: Library) -> None:
+def finalize_citations(document: Book | Report, session: Session) -> None:
     """Makes the citations exactly those that are marked, and points each at where its passage now is."""
-    by_id = {citation.id: citation for citation in document.citations}
+    library, by_id = session.library, {citation.id: citation for citation in document.citations}
     marked = dict.fromkeys(mark for block in document.blocks() for mark in block.marks())
     document.citations = [by_id[mark] for mark in marked if mark in by_id]
     cited = list(dict.fromkeys(citation.passage for citation in document.citations))
@@ -66,7 +67,7 @@ def finalize_citations(document: Book | Report, library: Library) -> None:
     # A knowledge base can change under a paused run. The quote then stands in for its passage, until an update.
     for lost in (citation for citation in document.citations if citation.passage not in passages):
         passages[lost.passage] = Passage(lost.passage, lost.source, lost.quote, page=lost.page, time=lost.time)
-    document.passages = {key: passages[key] for key in cited}
+    document.passages = {key: with_transcriptions(passages[key], session.journal) for key in cited}
     for citation in document.citations:
         citation.source, citation.page = passages[citation.passage].source, passages[citation.passage].page
         citation.time = passages[citation.passage].time
@@ -120,7 +121,7 @@ async def publish_chapter(session: Session, out_dir: str, kind: str, result: Wri
         take_in(document, written)
         queue.document = document
         if not all(chapter.finished for chapter in document.chapters):  # else the last step is about to
-            finalize_citations(document, session.library)
+            finalize_citations(document, session)
             write_out(document, out, [item.chapter.id for item in written])
 
     async with queue.lock:

@@ -21,6 +21,7 @@ from tutorgraph.prompts.loader import Parts, fill, load_prompts, whole_prompt
 from tutorgraph.retrieval.account import Account
 from tutorgraph.retrieval.indexing import refresh
 from tutorgraph.retrieval.library import Library
+from tutorgraph.retrieval.scans import fill_scans
 from tutorgraph.runtime.environment import Environment
 from tutorgraph.state.document import FORMAT
 from tutorgraph.state.events import Event
@@ -74,6 +75,7 @@ class Session:
         self.model = (run.model or given) if given is None or isinstance(given, str) else given
         self.concurrency = run.concurrency or USUAL_WIDTH  # what estimates and priorities assume
         self.journal = Journal(run.run_id)
+        self.pictures_key = f"takes pictures: {run.model}"
         self.prompts: dict[str, Parts] = {}
         self.gateway: Gateway | None = None
         self.shared: dict[str, Any] = {}  # for steps that run side by side
@@ -107,16 +109,24 @@ class Session:
             self.opened, self.fetched, self.language_of_sources = None, {}, None
             self.index.parent.mkdir(parents=True, exist_ok=True)
             paths = [environment.source(source) for source in self.run.sources if source not in missing]
-            return refresh(
+            account = refresh(
                 self.index,
                 paths,
                 exclude=self.run.exclude,
                 include=self.run.include,
                 struck=list(self.run.struck),
                 notes=self.run.notes,
+                scans=(scans := self.takes_pictures() is not False),
                 root=environment.root,
                 embeddings=environment.embeddings,
             )
+            if scans:  # an index that is built again gets back the pages that were transcribed
+                fill_scans(self.index, self.journal.recall)
+            return account
+
+    def takes_pictures(self) -> bool | None:
+        """Blocks. None until the model has been shown one."""
+        return False if self.model is None else self.journal.recall(self.pictures_key)
 
     async def passages(self, ids: Iterable[str]) -> dict[str, Passage]:
         """Every step of a block asks for the same ones, so they are kept."""

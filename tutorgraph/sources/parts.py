@@ -46,6 +46,7 @@ class SourceFile:
     linked: dict[str, str] = field(default_factory=dict)  # picture or included file -> its stamp; readers fill it in
     top: Path | None = None  # the folder given, inside which included files must lie
     notes: bool = False  # whether speaker notes count
+    scans: bool = False  # whether a model is to read the scanned pages
     selection: Selection = field(default_factory=Selection)
     warnings: list[str] = field(default_factory=list)  # readers fill it in
     omitted: list[str] = field(default_factory=list)  # text that a reader left out on purpose, which nobody will miss

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 
 
 def digest(*parts: object, length: int = 12) -> str:
@@ -11,3 +12,8 @@ def digest(*parts: object, length: int = 12) -> str:
 
 def slug(text: str, length: int = 60) -> str:
     return re.sub(r"[\W_]+", "-", text.casefold()).strip("-")[:length].rstrip("-")
+
+
+def letters_of(text: str) -> str:
+    """The same for two spellings that differ in case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text)).casefold()

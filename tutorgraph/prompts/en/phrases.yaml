@@ -51,3 +51,6 @@ role_example: a worked example
 role_verify: check the derived result on numbers
 role_scaffold: scaffold, a task for the student
 role_illustration: diagram
+crop_formula: a formula, or a few lines with formulas in them. Put a displayed formula between double dollar signs
+crop_table: a table. Give it as one pipe table, and repeat a spanning header over each of its columns
+crop_page: a page. Mark its headings with "#", and leave out running heads, the page number and the words inside figures

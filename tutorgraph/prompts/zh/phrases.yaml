@@ -51,3 +51,6 @@ role_example: 一个完整的示例
 role_verify: 用数值验证推导出的结论
 role_scaffold: scaffold，即留给学生完成的任务
 role_illustration: diagram
+crop_formula: 一个公式，或含有公式的几行文字。独立成行的公式放在两对美元符号之间
+crop_table: 一张表格。写成一个竖线表格，跨列的表头在它所跨的每一列重复
+crop_page: 一页文字。标题用“#”标出，略去页眉、页脚、页码和插图内部的文字

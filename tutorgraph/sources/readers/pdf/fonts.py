@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pypdf import PdfReader
-from pypdf.generic import IndirectObject, NameObject
+from pypdf.generic import IndirectObject, NameObject, StreamObject, is_null_or_none
 
 # TeX's names, which Adobe's list lacks. PDFium knows those on the list.
 SIGNS = dict(
@@ -73,13 +73,13 @@ def type1_fonts(reader: PdfReader) -> Iterator[tuple[IndirectObject, Any]]:
 
 
 def entry(dictionary: Any, key: str) -> Any:
-    return (dictionary[key] or {}) if isinstance(dictionary, dict) and key in dictionary else {}
+    return dictionary[key] if isinstance(dictionary, dict) and not is_null_or_none(dictionary.get(key)) else {}
 
 
 def glyph_names(font: Any) -> dict[int, str]:
     encoding, program = entry(font, "/Encoding"), entry(entry(font, "/FontDescriptor"), "/FontFile")
     names, code = {}, 0
-    if program and not encoding:
+    if isinstance(program, StreamObject) and not encoding:
         header = program.get_data().partition(b"eexec")[0].decode("latin-1")
         names = {int(code): name for code, name in re.findall(r"dup (\d+) ?/(\S+) put", header)}
     for item in entry(encoding, "/Differences"):
@@ -92,7 +92,7 @@ def glyph_names(font: Any) -> dict[int, str]:
 
 def stated_letters(font: Any) -> dict[int, str]:
     table = entry(font, "/ToUnicode")
-    text = table.get_data().decode("latin-1") if isinstance(table, dict) and table else ""
+    text = table.get_data().decode("latin-1") if isinstance(table, StreamObject) else ""
     digits = {}
     for section in re.findall("(?s)beginbfchar(.*?)endbfchar", text):
         digits |= {int(code, 16): target for code, target in re.findall(r"<(\w+)>\s*<([\w ]*)>", section)}

@@ -187,6 +187,11 @@ class Glyphs:
         text = self.text[start:end]
         if owner in self.objects.suspects and not self.objects.is_scan:
             text = "".join(one if self.objects.can_see(self.box(at)) else " " for at, one in enumerate(text, start))
+        for stroke in self.objects.strokes.get(owner, ()):
+            if 0.15 < (stroke.centre[1] - self.origin(start)[1]) / size < 0.45:
+                text = "".join(
+                    " " if stroke.grown(0, size).holds(self.box(at)) else one for at, one in enumerate(text, start)
+                )
         if RIGHT_TO_LEFT.search(text) or text == " ":  # PDFium's order cannot be trusted, so each letter is placed
             return [[at, at + 1, *self.sides(at)] for at, one in enumerate(text, start) if one == self.text[at]]
         found: list[list[Any]] = []

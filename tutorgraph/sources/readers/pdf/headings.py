@@ -2,7 +2,6 @@
 
 import ctypes
 import re
-import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -11,6 +10,7 @@ import pypdfium2.raw as raw  # type: ignore[import-untyped]
 from tutorgraph.sources.readers.pdf.layout import NUMBERED, TextBox
 from tutorgraph.sources.readers.pdf.regions import PdfPage
 from tutorgraph.sources.sections import section_kind
+from tutorgraph.text.identifiers import letters_of
 
 NUMBERING = re.compile(r"(?i)^(?:(?:chapter|appendix|part|slide) \w+|[\d.]+|[A-Z](?:\.\d+)*|[IVX]+)[.:]?\s+")
 
@@ -73,7 +73,3 @@ def heading_levels(blocks: list[TextBox]) -> dict[TextBox, int]:
         elif len(stated) < 2 or (sizes[size] > 2 and size > body):  # an outline may stop above some level
             levels[block] = 1 + max((level for other, level in by_size.items() if other > size), default=0)
     return levels
-
-
-def letters_of(text: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text)).casefold()

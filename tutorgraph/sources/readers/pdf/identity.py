@@ -1,5 +1,6 @@
 """What a PDF says that it is: its title, authors, year and DOI. A blank is better than a guess."""
 
+import math
 import re
 from itertools import takewhile
 from typing import Any
@@ -8,12 +9,12 @@ from tutorgraph.sources.parts import ParsedFile
 from tutorgraph.sources.readers.inline import tidy
 from tutorgraph.sources.readers.metadata import DOI, described
 from tutorgraph.sources.readers.pdf.glyphs import UNKNOWN
-from tutorgraph.sources.readers.pdf.headings import letters_of
-from tutorgraph.sources.readers.pdf.layout import TextBox
+from tutorgraph.sources.readers.pdf.layout import TextBox, body_size
 from tutorgraph.sources.readers.pdf.lines import Line
 from tutorgraph.sources.readers.pdf.scripts import DOWN, UP
 from tutorgraph.sources.readers.pdf.text import Spelling
 from tutorgraph.sources.sections import section_kind
+from tutorgraph.text.identifiers import letters_of
 
 ABSTRACT = re.compile(r"(?i)(?:abstract|summary|zusammenfassung|résumé|resumen)\b|摘\s*要")
 AFFILIATION = re.compile(
@@ -71,13 +72,14 @@ def is_title(block: TextBox, blocks: list[TextBox], body: float) -> bool:
     is_front = any(map(ABSTRACT.match, opening)) or (len("".join(opening)) < 400 and len(blocks) > 2 * len(opening))
     rivals = any(one.size >= block.size and one.role == "heading" and one is not block for one in blocks)
     stands_out = (block.role == "heading" or block.size > 1.14 * body) and not section_kind(block.text)
-    return stands_out and (is_front or not rivals)
+    is_late = any(one.page == block.page and one.box.bottom > block.box.top and one.lines[0].level for one in blocks)
+    return stands_out and not is_late and (is_front or not rivals)
 
 
 def without_front_matter(blocks: list[TextBox], title: TextBox) -> list[TextBox]:
     """Without the title, nor the names and addresses between it and an abstract."""
     opening = [block for block in blocks[:60] if block.page == title.page]
-    top = next((block.box.top for block in opening if ABSTRACT.match(block.text)), title.box.top)
+    top = next((block.box.top for block in opening if ABSTRACT.match(block.text)), math.inf)
     front = [one for one in opening if one.box.bottom > top and one.role != "figure" and not is_paragraph(one)]
     return [block for block in blocks if block is not title and block not in front]
 
@@ -111,7 +113,7 @@ def identified(opening: list[Line], blocks: list[TextBox], stated: dict[str, Any
 
 def imprint(opening: list[Line], byline: list[Line]) -> list[str]:
     """The lines of a first page that are about the document: above the text, in small print, or at an edge."""
-    size = max(opening, key=lambda line: len(line.text)).size
+    size = body_size([opening])
     ordered = sorted(opening, key=lambda line: line.y)
     edges = [line for line in ordered[:3] + ordered[-3:] if not is_sentence(line)]
     above = [line for line in opening if byline and line.y > byline[-1].y - 1]

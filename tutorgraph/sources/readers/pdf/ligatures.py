@@ -35,7 +35,7 @@ def recognise(page: Any, text_object: Any, whole: Rect, glyph: Rect, size: float
         if scores[best := max(scores, key=scores.__getitem__)] > LEAST_LIKENESS:
             # "fi" and "fl" differ in little but the gap over the stem of the i.
             stem = numpy.asarray(unknown.resize((20, 40)))[5:18, 13:].max(axis=1)
-            return best[:-1] + "li"[int(stem.min() < stem.max() / 2)] if best.endswith(("fi", "fl")) else best
+            return f"{best[:-1]}i" if best.endswith("fl") and stem.min() < stem.max() / 2 else best
     return ""
 
 

@@ -11,7 +11,11 @@ COUNTING = re.compile(r"^\d+|\d+$|(?i:page )\d+|第 ?\d+ ?页|\d+ ?/ ?\d+")
 
 def without_running_heads(pages: list[list[Line]], body: float) -> list[list[Line]]:
     edges = [outermost(lines) for lines in pages]
-    counts = Counter(found for edge in edges for found in {key(line) for line, _ in edge})
+    # The steps of one slide repeat all its lines, and count once.
+    distinct = [
+        edge for edge, page, after in zip(edges, pages, [*pages[1:], []], strict=True) if not is_step(page, after)
+    ]
+    counts = Counter(found for edge in distinct for found in {key(line) for line, _ in edge})
     enough = 2 if len(pages) < 5 else 3
 
     def is_running(line: Line, apart: bool) -> bool:
@@ -25,6 +29,11 @@ def without_running_heads(pages: list[list[Line]], body: float) -> list[list[Lin
     gone = {id(line) for edge in edges for line, apart in edge if is_running(line, apart)}
     # Pages that differ only in a number, as forms do, would otherwise lose everything.
     return [[line for line in lines if id(line) not in gone] or with_words(lines) for lines in pages]
+
+
+def is_step(lines: list[Line], following: list[Line]) -> bool:
+    later = {line.text for line in following}
+    return sum(len(line.text) * (1 if line.text in later else -1) for line in lines) > 0
 
 
 def with_words(lines: list[Line]) -> list[Line]:

@@ -55,6 +55,7 @@ class PageObjects:
     texts: list[Ink] = field(default_factory=list)
     fills: list[tuple[int, Rect, Colour]] = field(default_factory=list)  # each with the count of texts beneath it
     suspects: dict[int | None, Ink] = field(default_factory=dict)  # text that may be hidden, by its address
+    strokes: dict[int | None, list[Rect]] = field(default_factory=dict)  # that may strike a text out, by its address
     is_scan: bool = False
 
     def __post_init__(self) -> None:
@@ -131,7 +132,7 @@ class PageObjects:
             self.graphics.append(Graphic(box, "rule" if thin else "frame" if segments == 5 else "curve", segments))
 
     def suspect_covered_text(self) -> None:
-        """Text that something is painted over, or that has the colour of its ground."""
+        """Text that something is painted over, that has the colour of its ground, or that a line crosses."""
         if not self.texts:
             return
         left, bottom, right, top = numpy.array([ink.box for ink in self.texts]).T
@@ -141,6 +142,12 @@ class PageObjects:
             met = (left < box.right - 1) & (right > box.left + 1) & (middle > box.bottom) & (middle < box.top)
             doubted[:earlier] |= met[:earlier]
             ground[earlier:][met[earlier:]] = colour
+        for rule in (one.box for one in self.graphics if one.kind == "rule" and one.box.width > 5):
+            crossed = (left < rule.right) & (right > rule.left) & (bottom < rule.bottom) & (top > rule.top)
+            # A line that runs on beyond the words is part of a drawing or a table.
+            if crossed.any() and left[crossed].min() - 5 < rule.left and rule.right < right[crossed].max() + 5:
+                for index in crossed.nonzero()[0]:
+                    self.strokes.setdefault(self.texts[index].handle.value, []).append(rule)
         doubted |= abs(ground - [ink.colour for ink in self.texts]).max(axis=1) < FAINT
         self.suspects |= {self.texts[index].handle.value: self.texts[index] for index in doubted.nonzero()[0]}
 

@@ -60,10 +60,11 @@ def read(upload: SourceFile) -> ParsedFile:
         stated["layer"] = "" if pages[0].trouble else document[0].get_textpage().get_text_range()
         if not any(line.level for page in pages for line in page.lines):
             mark_outline(document, pages)
-    if not any(page.lines for page in pages):
+    is_wanted = upload.scans and any(page.trouble == "scanned" for page in pages)
+    if not any(page.lines for page in pages) and not is_wanted:
         raise Unreadable(troubles(pages) or "it has no text layer, and its pages are blank")
     restart_watchdog(100_000 * len(pages))
-    opening = next(page.lines for page in pages if page.lines)
+    opening = next((page.lines for page in pages if page.lines), [])
     body = body_size([page.lines for page in pages])
     drawn = without_decoration([page.graphics for page in pages])
     for page, lines in zip(pages, without_running_heads([page.lines for page in pages], body), strict=True):
@@ -83,7 +84,7 @@ def read(upload: SourceFile) -> ParsedFile:
     draft.pages = [
         "\n".join(written(line.text, in_code=True) for line in page.lines if id(line) not in dropped) for page in pages
     ]
-    draft.note = troubles(pages)
+    draft.note = troubles([page for page in pages if page.trouble != "scanned" or not is_wanted])
     copy = f"{hashlib.sha256(upload.data).hexdigest()[:24]}.pdf"
     draft.parts += block_parts(flowed(blocks), spelling, lambda kind, page, box: crop(kind, pages[page - 1], box, copy))
     if any(part.image for part in draft.parts):
