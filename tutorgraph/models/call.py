@@ -30,5 +30,6 @@ class Call(Generic[T]):
     temperature: float = 0.3
     priority: tuple[int, ...] = ()  # the lowest waiting call goes first
     judge: bool = False  # the cheaper model may take it
+    as_is: bool = False  # any whole reply is taken, and none is asked for again
     # Providers cache the schema as the start of the prompt, so such a call sends it only when asking again.
     shares_prefix: bool = False

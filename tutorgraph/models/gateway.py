@@ -13,7 +13,7 @@ from tutorgraph.models.call import Call, Prompt
 from tutorgraph.models.dialect import REASONING_ROOM
 from tutorgraph.models.limiter import Limiter, Slot
 from tutorgraph.models.pending import PendingCall
-from tutorgraph.models.replies import UNFINISHED, Unusable, read_reply
+from tutorgraph.models.replies import UNFINISHED, Unusable, read_reply, unwrapped, without_thoughts
 from tutorgraph.models.retry import Retrier
 from tutorgraph.models.server import Server, open_server
 from tutorgraph.models.transport import Transport
@@ -152,4 +152,8 @@ class Gateway:
 
 
 def accept(call: Call[T], prompt: Prompt, text: str, finish: Finish, confirmed: bool) -> T:
+    if call.as_is:
+        return call.read(
+            "" if finish in ("length", "refused", "recited") else unwrapped(without_thoughts(text)), prompt
+        )
     return call.read(read_reply(text, finish, call.shape, words=prompt.words, confirmed=confirmed), prompt)

@@ -89,10 +89,12 @@ async def ask_about(image: Image, session: Session) -> None:
         return
     address = f"data:image/png;base64,{base64.b64encode(await run_in_pool(file.read_bytes)).decode()}"
     composer = session.composer("transcribe", {"what": session.phrase(f"crop_{image.kind}")}, REPLY_TOKENS[image.kind])
+    composer = replace(composer, language=composer.language or "en")  # the scans may be what settles it
     call = Call(
         "transcribe",
         lambda room: replace(composer(room), images=(address,)),
         lambda reply, _: str(reply).strip(),
+        as_is=True,
         temperature=0,
         priority=(-1,),
     )

@@ -143,13 +143,9 @@ class Glyphs:
         return any(self.font(other) == self.font(index) for other in near) and not self.font(index).math
 
     def ligature(self, index: int) -> str:
-        size = self.size(index) or 1
-        box, font, owner = self.box(index), self.font(index), self.owners[index]
-        key = (font.name, self.text[index], round(box.width / size, 3), round(box.height / size, 3))
-        if key not in self.ligatures and len(self.ligatures) < 300:  # a font with more is not merely lacking ligatures
-            page, whole = self.objects.page, self.outlines.get(owner, box)
-            self.ligatures[key] = recognise(page, typed(Handle(owner)), whole, box, size)
-        return self.ligatures.get(key, "")
+        box, owner = self.box(index), self.owners[index]
+        whole, size = self.outlines.get(owner, box), max(self.size(index), box.height / 2, 1)
+        return recognise(self.objects.page, typed(Handle(owner)), whole, box, size, self.ligatures)
 
     def place_accent(self, index: int) -> None:
         """An accent is drawn apart from its letter, and often comes out at the end of the phrase."""

@@ -54,7 +54,8 @@ def heading_levels(blocks: list[TextBox]) -> dict[TextBox, int]:
     """From 1. A block that only looks like a heading is left out where the file states its own."""
     headings = [block for block in blocks if block.role == "heading"]
     stated = {block: block.lines[0].level for block in headings if block.lines[0].level}
-    numbered = {b: m[1].count(".") + 1 for b in headings if (m := NUMBERED.match(b.text)) and m[1]}
+    numbers = {block: match[1] for block in headings if (match := NUMBERED.match(block.text)) and match[1]}
+    numbered = {one: number.count(".") + 1 for one, number in numbers.items() if not (stated and number.isalpha())}
     known = numbered | stated
     by_size = {round(block.size): known[block] for block in reversed(headings) if block in known}
     sizes = Counter(round(block.size) for block in headings if block not in stated)

@@ -70,18 +70,20 @@ def is_title(block: TextBox, blocks: list[TextBox], body: float) -> bool:
     """The most prominent words are the title, unless they are just the first of the sections' headings."""
     opening = [one.text for one in blocks[:60] if one.page == block.page]
     is_front = any(map(ABSTRACT.match, opening)) or (len("".join(opening)) < 400 and len(blocks) > 2 * len(opening))
-    rivals = any(one.size >= block.size and one.role == "heading" and one is not block for one in blocks)
+    rivals = any(one.size >= block.size and one.role == "heading" and one.text != block.text for one in blocks)
     stands_out = (block.role == "heading" or block.size > 1.14 * body) and not section_kind(block.text)
     is_late = any(one.page == block.page and one.box.bottom > block.box.top and one.lines[0].level for one in blocks)
     return stands_out and not is_late and (is_front or not rivals)
 
 
-def without_front_matter(blocks: list[TextBox], title: TextBox) -> list[TextBox]:
-    """Without the title, nor the names and addresses between it and an abstract."""
+def without_front_matter(blocks: list[TextBox], title: TextBox, authors: tuple[str, ...]) -> list[TextBox]:
+    """Without the title, the byline, and whatever else stands above an abstract."""
     opening = [block for block in blocks[:60] if block.page == title.page]
     top = next((block.box.top for block in opening if ABSTRACT.match(block.text)), math.inf)
     front = [one for one in opening if one.box.bottom > top and one.role != "figure" and not is_paragraph(one)]
-    return [block for block in blocks if block is not title and block not in front]
+    named = [one for one in blocks[:100] if authors and one.text.startswith(authors[0]) and one.role == "heading"]
+    gone = {*front, *named, *(one for one in blocks[:100] if (one.text, one.size) == (title.text, title.size))}
+    return [block for block in blocks if block not in gone]
 
 
 def is_paragraph(block: TextBox) -> bool:

@@ -16,26 +16,33 @@ RARER = ("ti", "tt", "ft", "tf", "tti", "Th")
 PLAIN_FONTS = (b"Helvetica", b"Helvetica-Bold", b"Times-Roman", b"Times-Bold", b"Times-Italic")
 TYPE_SIZE = 48  # pixels
 LEAST_LIKENESS = 0.6
+MOST_SHAPES = 100  # a file with more is not merely lacking ligatures
 
 
-def recognise(page: Any, text_object: Any, whole: Rect, glyph: Rect, size: float) -> str:
-    """The letters that the glyph in this box looks like; empty if there are none."""
-    own_width = Rect(*pypdfium2.PdfObject(text_object, page).get_bounds()).width  # before any enclosing form scales it
+def recognise(page: Any, text_object: Any, whole: Rect, glyph: Rect, size: float, known: dict[object, str]) -> str:
+    """The letters that a glyph looks like, if any. `whole` is its text object's box, and `known` remembers."""
+    own_width = Rect(*pypdfium2.PdfObject(text_object, page).get_bounds()).width  # before a form scales it
     if not whole.area or not (picture := drawn(page.pdf, text_object, TYPE_SIZE / size * whole.width / own_width)):
         return ""
     across, down = picture.width / whole.width, picture.height / whole.height
     left, top = (glyph.left - whole.left) * across, (whole.top - glyph.top) * down
     unknown = picture.crop((left, top, left + glyph.width * across, top + glyph.height * down))
-    own = raw.FPDFTextObj_GetFont(text_object)
+    # "fi" and "fl" may have the same box, and differ in little but the gap over the stem of the i.
+    stem = numpy.asarray(unknown.resize((20, 40)))[5:18, 13:].sum(axis=1)
+    has_gap = bool(stem.min() < 0.6 * numpy.median(stem))
+    key = (round(glyph.width / size, 3), round(glyph.height / size, 3), has_gap)
+    if key not in known and len(known) < MOST_SHAPES:
+        best = likest(unknown, page.pdf, raw.FPDFTextObj_GetFont(text_object))
+        known[key] = f"{best[:-1]}i" if best.endswith("fl") and has_gap else best
+    return known.get(key, "")
+
+
+def likest(unknown: Image.Image, document: Any, own: Any) -> str:
     for font in (own, *PLAIN_FONTS):  # the file may hold its font without the separate letters
-        scores = {
-            letters: likeness(unknown, typeset(page.pdf, font, letters)) - 0.15 * (letters in RARER)
-            for letters in LIGATURES + RARER
-        }
-        if scores[best := max(scores, key=scores.__getitem__)] > LEAST_LIKENESS:
-            # "fi" and "fl" differ in little but the gap over the stem of the i.
-            stem = numpy.asarray(unknown.resize((20, 40)))[5:18, 13:].max(axis=1)
-            return f"{best[:-1]}i" if best.endswith("fl") and stem.min() < stem.max() / 2 else best
+        scores = {letters: likeness(unknown, typeset(document, font, letters)) for letters in LIGATURES + RARER}
+        best = max(scores, key=lambda letters: scores[letters] - 0.15 * (letters in RARER))
+        if scores[best] - 0.15 * (best in RARER) > LEAST_LIKENESS:
+            return best
     return ""
 
 

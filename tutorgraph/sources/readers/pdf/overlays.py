@@ -10,7 +10,7 @@ def without_overlays(pages: list[PdfPage], blocks: list[list[TextBox]]) -> list[
     """What a later step shows again is read there. What only an earlier step shows is kept."""
     kept = []
     for (page, own), (following, later) in pairwise(zip(pages, blocks, strict=True)):
-        same_top = bool(own and later) and own[0].text == later[0].text
+        same_top = bool(own and later and own[0].text and not page.trouble) and own[0].text == later[0].text
         new = [block for block in own if not recurs(block, page, following)] if same_top else own
         is_slide = page.box.width > page.box.height or (page.label != "" and page.label == following.label)
         if same_top and new and is_slide and 2 * len(new) <= len(own):

@@ -75,7 +75,7 @@ def read(upload: SourceFile) -> ParsedFile:
     if (title := most_prominent(blocks)) and is_title(title, blocks, body):
         draft.title = draft.title if draft.title and UNKNOWN in title.text else spelling.heading(title)
         draft.parts = [Part(finished(literal(draft.title)), level=1, page=title.page)]
-        blocks = without_front_matter(blocks, title)
+        blocks = without_front_matter(blocks, title, draft.authors)
     blocks = [block for block in blocks if not is_imprint(block, body) and not CONTENTS_LINE.search(block.text)]
     # The lines from before the layout, so that what the layout loses is noticed; less what was dropped on purpose.
     dropped = {id(line) for block in laid_out for line in block.lines} - {
