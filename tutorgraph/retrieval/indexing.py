@@ -143,7 +143,8 @@ class Mirror:
         _, digest = self.seen.get(file.place, ("", ""))
         # An unchanged scan was in the index only for a model to read.
         is_scan = "[ocr]" in str(error) and self.marks.get(file.place, ("", ""))[1] == digest
-        if digest in self.earlier and file.kind == "text" and str(error) != NO_TEXT and not is_scan:
+        is_blank = str(error) == NO_TEXT
+        if digest in self.earlier and file.kind == "text" and not is_blank and not is_scan:
             self.marks[file.place], file.problem = ("", digest), ""
             self.account.notes.append(f"{file.name}: the copy read earlier is used, since {error}")
         else:

@@ -115,6 +115,7 @@ class Sorter:
             and reading.passages[-1].page == 1
             and reading.source.words < 60
             and not SENTENCE.search(text)
+            and "![page](" not in text
         ):
             return "picture"  # with its labels
         is_numbers = sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
