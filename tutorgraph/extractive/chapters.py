@@ -37,8 +37,7 @@ def plan_blocks(
     setting = {passage for question in questions for passage in question.passages}
     quiz = pending("quiz", label(language, "edition_own_quiz"), filter(setting.__contains__, kept), role=AUTHORS_OWN)
     text = [p for p in kept if p.kind != "exercise" or not asked.issuperset(paragraphs_of(p))]
-    described = {source.source: source for source in sources}
-    found = sections(text, chapter.title, described, running_titles(sources), language)
+    found = sections(text, chapter.title, {one.source: one for one in sources}, running_titles(sources), language)
     defining = list(filter(defined_in, kept))
     review = [
         pending("flash_cards", label(language, "key_terms"), defining, count=CARDS[depth]),

@@ -44,10 +44,10 @@ def blanked(definition: Definition) -> str:
     return f"{BLANK}: {text}" if definition.is_entry and BLANK not in text else text
 
 
-def distance(right: Definition, other: Definition) -> tuple[bool, int, int]:
+def distance(right: Definition, other: Definition) -> tuple[bool, bool, int]:
     """Terms of the same kind come first, and then those defined nearest."""
-    apart = abs(other.passage.position - right.passage.position) + 1000 * (other.passage.source != right.passage.source)
-    return other.key[-1] != right.key[-1], apart, abs(len(other.key) - len(right.key))
+    here, there = right.passage, other.passage
+    return other.key[-1] != right.key[-1], here.source != there.source, abs(here.position - there.position)
 
 
 def differ(one: Definition, other: Definition) -> bool:

@@ -11,15 +11,10 @@ def capital(phrase: str) -> str:
     return phrase[:1].upper() + phrase[1:] if phrase.partition(" ")[0].islower() else phrase
 
 
-def shared_depth(passages: Sequence[Passage]) -> int:
-    """Return how many outer headings all of the passages stand under."""
-    levels = zip(*(passage.headings for passage in passages), strict=False)
-    return len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
-
-
 def title_depth(passages: Sequence[Passage]) -> int:
-    """As `shared_depth`, but a few lines may stand above the title."""
-    return shared_depth([passage for passage in passages if passage.headings]) if passages[-1].headings else 0
+    """Return how many outer headings all of the passages share, but for a few lines above the title."""
+    levels = zip(*(passage.headings for passage in passages if passage.headings), strict=False)
+    return len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
 
 
 def by_heading(passages: Sequence[Passage]) -> list[tuple[str, list[Passage]]]:

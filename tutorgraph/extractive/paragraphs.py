@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.measures import count_words
@@ -15,8 +15,7 @@ STARS = re.compile(r"(?<![\\\s])\*+|(?<!\\)\*+(?=\S)")
 KINDS = {"paragraph_open": "prose", "bullet_list_open": "list", "ordered_list_open": "list", "blockquote_open": "quote"}
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(NamedTuple):
     text: str  # an exact part of the passage
     kind: str  # prose, list, quote, picture, or the parser's name: fence, table_open, math_block
     passage: Passage

@@ -9,15 +9,16 @@ from tutorgraph.extractive.outline import STUB_WORDS, Unit, chapters_of, documen
 from tutorgraph.extractive.places import places
 from tutorgraph.extractive.resizing import distinct_titles, resized
 from tutorgraph.extractive.sections import sections
-from tutorgraph.extractive.titles import MOST_TITLE_WORDS, folder_title, listed, readme_title, running_titles
+from tutorgraph.extractive.titles import MOST_TITLE_WORDS, listed, name_as_title, readme_title, running_titles
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of, term_counts
-from tutorgraph.sources.names import FRONT_PAGE
+from tutorgraph.sources.names import FRONT_PAGE, steps_of
 from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Proposal, Spine
 from tutorgraph.text.measures import count_words
 
 MOST_CHAPTERS = 100  # unless more are asked for
+FOLDER_FILLER = re.compile(r"(?i)\b(?:lectures?|course|materials?|docs|master|main|pdfs?|en|zh|\d+)\b")
 # These words describe the book that is wanted, and not its subject.
 REQUEST = re.compile(r"(?i)^(?:(?:please|write|make|only|an?|short|(?:text)?book|course|reader|on|about) )+|[.。]$")
 AUDIENCE = re.compile(r"(?i)\b(?:for|aimed at) .*|面向.*|一本|关于|只讲|入门|的?教材|教程|讲义")
@@ -77,7 +78,7 @@ def teaching_files(files: list[Unit]) -> list[Unit]:
     total, has_contents = sum(file.words for file in files), any(file.source.trail for file in files)
 
     def teaches(file: Unit) -> bool:
-        is_aside = file.source.source.lower().startswith("readme.") or (has_contents and file.words < STUB_WORDS)
+        is_aside = steps_of(file.source.source.lower()) == ["readme"] or (has_contents and file.words < STUB_WORDS)
         return bool(file.source.trail) or not is_aside or file.words > total / 2
 
     return list(filter(teaches, files))
@@ -92,7 +93,7 @@ def book_title(files: list[Unit], units: list[Unit], folder: str) -> str:
     titles += running_titles([file.source for file in files])
     if len({unit.source for unit in units}) == 1:
         titles += [file.title for file in files if file.source == units[0].source and file.is_named]
-    return next(filter(None, [*titles, folder_title(folder)]), "")
+    return next(filter(None, [*titles, name_as_title(FOLDER_FILLER.sub("", folder.replace("_", " ")).strip(" -"))]), "")
 
 
 def narrowed(files: list[Unit], about: str, language: str) -> list[Unit]:

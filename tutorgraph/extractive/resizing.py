@@ -11,7 +11,8 @@ from tutorgraph.render.labels import label
 def resized(units: list[Unit], count: int, language: str) -> list[Unit]:
     """The longest chapters are given the most parts. A passage is never cut, so there may be fewer."""
     if count <= len(units):
-        return [together(group, language) for group in even_groups(units, count)]
+        groups = even_groups(units, count)
+        return [joined(run, joint_title([unit.title for unit in run], language)) for run in groups]
     shares = dict.fromkeys(units, 1)
     for _ in range(count - len(units)):
         if roomy := [unit for unit in units if shares[unit] < len(unit.passages)]:
@@ -26,10 +27,6 @@ def divided(unit: Unit, count: int, language: str) -> list[Unit]:
     if not parts[1:]:
         parts = [Unit(unit.title, [passage], unit.source) for passage in unit.passages]
     return resized(parts, count, language)
-
-
-def together(group: list[Unit], language: str) -> Unit:
-    return joined(group, joint_title([unit.title for unit in group], language)) if group[1:] else group[0]
 
 
 def even_groups(units: list[Unit], count: int) -> list[list[Unit]]:

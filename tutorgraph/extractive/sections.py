@@ -12,7 +12,7 @@ from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.sources.names import role_of, role_rank, stem_of, tidy
 from tutorgraph.state.passages import Passage, Source
 
-MOST_SECTIONS = 24  # of one file; more headings than this are those of slides
+MOST_HEADINGS = 24  # of one file; more headings than this are those of slides
 BRIEF_SHARE = 0.25
 UNHEADED_RUN = 8  # passages
 Section = tuple[str, list[Passage]]
@@ -70,7 +70,7 @@ def abridged(passages: list[Passage]) -> list[Passage]:
     for file in (file for file in files if role_rank(file[0].source) == best):
         runs = [run for _, run in by_heading(file)]
         # Text without headings changes its subject unannounced, and a deck has a heading on each page.
-        if not 1 < len(runs) <= MOST_SECTIONS:
+        if not 1 < len(runs) <= MOST_HEADINGS:
             runs = [file[start : start + UNHEADED_RUN] for start in range(0, len(file), UNHEADED_RUN)]
         for run in runs:
             allowance = BRIEF_SHARE * words_in(run)

@@ -26,7 +26,7 @@ def shares(files: Files, spine: Spine) -> list[list[Passage]]:
         for (rivals, _), group in groupby(own, lambda p: (claims.get(p.id), p.headings or p.id)):
             run = list(group)
             # The whole file has a say, so that it is not scattered on slight evidence.
-            fits = whole + np.mean([scores.get(passage.id, whole) for passage in run], axis=0) / 2
+            fits = whole + sum(scores.get(passage.id, 0) for passage in run) / len(run) / 2
             if candidates := rivals or [number for number in unnamed if fits[number]]:
                 given[max(candidates, key=fits.item)] += run
     for chapter, passages in zip(spine.chapters, given, strict=True):
@@ -51,5 +51,5 @@ def matches(passages: list[Passage], spine: Spine) -> dict[str, NDArray[np.float
     """Return each passage's score for each chapter's title, summary and concepts."""
     labels = {concept.id: concept.label for concept in spine.concept_graph.nodes}
     subjects = [" ".join([c.title, c.title, c.summary, *(labels.get(n, n) for n in c.covers)]) for c in spine.chapters]
-    scores = np.transpose(score_passages(subjects, passages)) if passages else []
-    return {passage.id: own for passage, own in zip(passages, scores, strict=True)}
+    scores = np.array(score_passages(subjects, passages) if passages else [], dtype=np.float64)
+    return dict(zip((passage.id for passage in passages), scores.T, strict=True))

@@ -51,7 +51,8 @@ def subtopics(question: str, passages: list[Passage], count: int) -> list[tuple[
         return []
     # Once the question is answered, what shares fewer of its words may still bear on it.
     near = [title for title in groups if 2 * len(held[title] & asked) >= len(asked)]
-    titles = dict.fromkeys([*(found[0] for found in answering if found), *chain(*answering), *near])
+    best = [*(title for title in groups if set(key_of(title)) in sides), *(found[0] for found in answering if found)]
+    titles = dict.fromkeys([*best, *chain(*answering), *near])
     return [(title, plain(best_sentence(groups[title], asked)[0])) for title in list(titles)[:count]]
 
 

@@ -7,13 +7,21 @@ from collections.abc import Collection, Sequence
 from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.paragraphs import paragraphs_of, plain
 from tutorgraph.render.labels import label
-from tutorgraph.sources.names import NUMBER, ROLE_WORD, lesson_of, stem_of, steps_of, tidy, without_numbering
+from tutorgraph.sources.names import (
+    FRONT_PAGE,
+    NUMBER,
+    ROLE_WORD,
+    lesson_of,
+    stem_of,
+    steps_of,
+    tidy,
+    without_numbering,
+)
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.measures import count_words
 
 MOST_TITLE_WORDS = 14
 MOST_LISTED = 6
-FOLDER_FILLER = re.compile(r"(?i)\b(?:lectures?|course|materials?|docs|input|master|main|pdfs?|en|zh|\d+)\b")
 
 
 def running_titles(sources: Sequence[Source]) -> list[str]:
@@ -21,7 +29,7 @@ def running_titles(sources: Sequence[Source]) -> list[str]:
     lectures: defaultdict[str, set[object]] = defaultdict(set)
     for source in sources:
         # A short one, such as "Introduction", recurs by chance.
-        if source.title and (source.subtitle or count_words(source.title) > 2):
+        if not FRONT_PAGE.fullmatch(source.source) and (source.subtitle or count_words(source.title) > 2):
             lectures[source.title].add(source.trail[-1:] or lesson_of(steps_of(source.source)[0]))
     return sorted((title for title in lectures if len(lectures[title]) > 1), key=lambda title: -len(lectures[title]))
 
@@ -39,7 +47,9 @@ def document_title(source: Source, passages: Sequence[Passage], shared: Collecti
 
 
 def file_title(name: str) -> str:
-    return name_as_title(stem_of(name)) or capital(stem_of(name)) or name
+    """A front page is named after its folder."""
+    step = "".join(steps_of(name)[-2:-1] if FRONT_PAGE.fullmatch(name) else []) or stem_of(name)
+    return name_as_title(step) or capital(step) or name
 
 
 def name_as_title(step: str) -> str:
@@ -66,10 +76,6 @@ def readme_title(source: Source, passages: Sequence[Passage]) -> str:
     is_slug = re.fullmatch(r"[a-z\d]+(?:[-_.][a-z\d]+)*|(?i:readme)", source.title)
     title = "".join(lines) if is_slug else source.title
     return title if count_words(title) <= MOST_TITLE_WORDS and not title.endswith((".", ":", "。")) else ""
-
-
-def folder_title(folder: str) -> str:
-    return name_as_title(FOLDER_FILLER.sub("", folder.replace("_", " ")).strip(" -"))
 
 
 def listed(names: Sequence[str], language: str) -> str:
