@@ -3,6 +3,7 @@
 import pytest
 
 from tests.sources.samples import pdf, png, read, text_of
+from tutorgraph.retrieval.indexing import refresh
 from tutorgraph.sources.crops import image_file
 from tutorgraph.sources.formats import parse
 from tutorgraph.sources.parts import SourceFile, Unreadable
@@ -148,6 +149,20 @@ def test_only_allowed_files_inside_the_folder_are_included(tmp_path, suffix, com
     assert "Shown." in text_of(reading)
     assert "zz" not in text_of(reading)
     assert "outside.txt, which lies outside the folder given" in reading.note
+
+
+def test_a_file_that_is_switched_off_defines_nothing_and_is_no_source(tmp_path):
+    root = r"\documentclass{book}\def\key#1{}\iffalse\input{more}\fi\begin{document}Shown\key{zz}\end{document}"
+    files = {"main.tex": root, "more.tex": r"\renewcommand\key[1]{#1} A zz is a wave that runs up a river."}
+
+    assert text_of(project(tmp_path, files)) == "Shown"
+    assert refresh(tmp_path / ".index.sqlite", [str(tmp_path)]).indexed == ["main.tex"]
+
+
+def test_a_frames_notes_count_when_asked_for():
+    source = rb"\begin{frame}{Tides}They turn.\note{Mention the basin.}\end{frame}"
+
+    assert text_of(parse(SourceFile(source, ".tex", notes=True))) == "They turn.\n\nMention the basin."
 
 
 def test_a_fault_costs_one_paragraph_and_is_reported():

@@ -47,13 +47,6 @@ def repacked(members: Mapping[str, bytes | etree._Element], archive: ZipFile | N
     return packed.getvalue()
 
 
-def remove(node: etree._Element) -> None:
-    """Take an element out of its tree, and leave the text that follows it."""
-    node.tag = "removed"
-    if (parent := node.getparent()) is not None:
-        etree.strip_elements(parent, "removed", with_tail=False)
-
-
 def dublin_core(root: etree._Element) -> dict[str, object]:
     def texts(name: str) -> list[str]:
         return [node.text for node in root.iter(DUBLIN_CORE + name) if node.text]

@@ -224,9 +224,12 @@ class Expander:
             return sign == "=" and left == right
         return self.flags.get(test[3:], False)
 
+    def pass_over(self, rest: Input) -> str:
+        return rest.waiting.pop()
+
     def skip_branch(self, rest: Input) -> None:
         depth = 0
-        while rest.waiting and ((token := rest.waiting.pop()) not in ("\\else", "\\fi") or depth):
+        while rest.waiting and ((token := self.pass_over(rest)) not in ("\\else", "\\fi") or depth):
             if token == "\\newif":
                 rest.take()
             depth += (token not in self.macros and is_conditional(token, rest, self.flags)) - (token == "\\fi")

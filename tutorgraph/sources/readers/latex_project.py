@@ -60,12 +60,14 @@ class Project(Expander):
             "\\excludecomment": lambda rest: self.excluded.add(rest.word()),
             "\\includecomment": lambda rest: self.excluded.discard(rest.word()),
             "\\endinput": lambda rest: rest.waiting.clear(),
-            "\\input": self.input,
+            "\\input": lambda rest: [*self.file(self.located(rest)), " "],
             "\\lstinputlisting": self.listing,
             **dict.fromkeys(("\\usepackage", "\\RequirePackage"), partial(self.load, ".sty")),
             **dict.fromkeys(("\\documentclass", "\\LoadClass"), partial(self.load, ".cls")),
         }
         self.read(files(__package__).joinpath("latex_packages.tex").read_text(encoding="utf-8"))
+        if upload.notes:
+            self.read(r"\newcommand\note[2][]{\footnote{#2}}")
 
     def body(self, text: str) -> str:
         text = OVERLAID.sub(unless_repeated, written(self.read(text)))
@@ -98,13 +100,20 @@ class Project(Expander):
         self.open_files.pop()
         return done
 
-    def input(self, rest: Input) -> Tokens:
+    def located(self, rest: Input) -> str:
+        """Take the name of a file to input, and return its address."""
         given = rest.argument() if rest.peek() == "{" else [rest.take(), *rest.until(" ", "\n", "\n\n")]
         name = "".join(self.expand(given)).strip('" ')
         names = [name, f"{name}.tex"] if Path(name).suffix else [f"{name}.tex", name]
         # The import and subfiles packages also look beside the file that is being read.
         names += [str(path.parent / one) for path in self.open_files[-1:] for one in names]
-        return [*self.file(next((one for one in names if linked_file(one, self.upload)), names[0])), " "]
+        return next((one for one in names if linked_file(one, self.upload)), names[0])
+
+    def pass_over(self, rest: Input) -> str:
+        """A file that is named in a hidden part is linked all the same, so that it is no source of its own."""
+        if (token := rest.waiting.pop()) in ("\\input", "\\include", "\\subfile"):
+            self.located(Input(rest.waiting[-100:]))
+        return token
 
     def load(self, suffix: str, rest: Input) -> None:
         options, names = re.findall(r"[\w-]+", "".join(rest.optional() or [])), re.findall(r"[^\s,]+", rest.word())
@@ -187,11 +196,9 @@ class Project(Expander):
         """Take the rest of an environment, and return it without its end."""
         skipped: Tokens = []
         while rest.waiting:
-            if (token := rest.waiting.pop()) == "\\end" and Input(rest.waiting[-20:]).word() == name:
+            if (token := self.pass_over(rest)) == "\\end" and Input(rest.waiting[-20:]).word() == name:
                 rest.word()
                 break
-            if token == "\\input":  # the file is a hidden part of this one, and no source of its own
-                self.input(Input(rest.waiting[-100:]))
             skipped.append(token)
         return skipped
 

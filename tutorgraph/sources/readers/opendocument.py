@@ -3,10 +3,11 @@
 from lxml import etree  # type: ignore[import-untyped]
 
 from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
-from tutorgraph.sources.readers.archive import LOCKED, dublin_core, member, open_archive, remove, repacked, xml_member
+from tutorgraph.sources.readers.archive import LOCKED, dublin_core, member, open_archive, repacked, xml_member
 from tutorgraph.sources.readers.pandoc_tree import PandocReader, nodes_in, pandoc_tree
 from tutorgraph.sources.readers.pictures import keep_picture
 from tutorgraph.sources.readers.symbols import as_drawn
+from tutorgraph.sources.readers.visibility import remove
 
 TEXT, STYLE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("text", "style"))
 NEVER_SHOWN = ("{*}annotation", TEXT + "tracked-changes", TEXT + "table-of-content")
@@ -41,14 +42,14 @@ def remove_unseen(node: etree._Element, styles: dict[str, etree._Element], font:
     hidden = formats.get(TEXT + "display") == "none" or formats.get(TEXT + "is-hidden") == "true"
     hidden |= node.find(f"{TEXT}hidden-paragraph[@{TEXT}is-hidden='true']") is not None
     if hidden or formats.get(STYLE + "text-line-through-style", "none") != "none":
-        return remove(node)
+        remove(node)
+        return
     font = formats.get(STYLE + "font-name", font).rstrip("0123456789")  # a second use of Symbol is named Symbol1
     node.text = node.text and as_drawn(node.text, font)
     for child in node:
         child.tail = child.tail and as_drawn(child.tail, font)
     for child in node.findall("*"):
         remove_unseen(child, styles, font)
-    return None
 
 
 def simplify(content: etree._Element) -> None:

@@ -14,7 +14,7 @@ from pptx.shapes.group import GroupShape
 
 from tutorgraph.sources.limits import MAX_PAGES
 from tutorgraph.sources.parts import ParsedFile, SourceFile, Unreadable
-from tutorgraph.sources.readers.archive import DAMAGED, dublin_core, open_archive, remove, repacked, xml_member
+from tutorgraph.sources.readers.archive import DAMAGED, dublin_core, open_archive, repacked, xml_member
 from tutorgraph.sources.readers.inline import formula
 from tutorgraph.sources.readers.metadata import described
 from tutorgraph.sources.readers.pandoc_tree import nodes_in, pandoc_tree
@@ -22,6 +22,7 @@ from tutorgraph.sources.readers.pictures import keep_picture
 from tutorgraph.sources.readers.slide_layout import reading_order
 from tutorgraph.sources.readers.symbols import as_drawn
 from tutorgraph.sources.readers.tree import Tree, parse_html
+from tutorgraph.sources.readers.visibility import remove
 from tutorgraph.sources.readers.word import MAIN_PART, OLD_EQUATIONS, RELATED, WORD, W
 
 MATH_ITALIC = re.compile("[\U0001d434-\U0001d467\U0001d6e2-\U0001d715ℎ]")

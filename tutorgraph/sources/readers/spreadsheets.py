@@ -6,8 +6,10 @@ import anydoc
 from lxml import etree  # type: ignore[import-untyped]
 
 from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
-from tutorgraph.sources.readers.archive import DAMAGED, LOCKED, open_archive, remove, repacked, xml_member
+from tutorgraph.sources.readers.archive import DAMAGED, LOCKED, dublin_core, open_archive, repacked, xml_member
 from tutorgraph.sources.readers.inline import finished, literal, pipe_table
+from tutorgraph.sources.readers.metadata import described
+from tutorgraph.sources.readers.visibility import remove
 
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
@@ -21,7 +23,9 @@ def read(upload: SourceFile) -> ParsedFile:
         raise Unreadable(f"it unpacks past a limit ({error.limit}); split it") from None
     except anydoc.ConvertError as error:
         raise Unreadable(LOCKED if isinstance(error, anydoc.EncryptedError) else DAMAGED) from None
-    return ParsedFile([sheet(block.table) if block.table else Part(words([block]), level=1) for block in blocks])
+    with open_archive(upload.data) as archive:
+        stated = dublin_core(xml_member(archive, "meta.xml" if upload.suffix == ".ods" else "docProps/core.xml"))
+    return described([sheet(one.table) if one.table else Part(words([one]), level=1) for one in blocks], stated)
 
 
 def without_hidden_cells(data: bytes) -> bytes:

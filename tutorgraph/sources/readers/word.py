@@ -3,10 +3,11 @@
 from lxml import etree  # type: ignore[import-untyped]
 
 from tutorgraph.sources.parts import ParsedFile, SourceFile
-from tutorgraph.sources.readers.archive import dublin_core, member, open_archive, remove, repacked, xml_member
+from tutorgraph.sources.readers.archive import dublin_core, member, open_archive, repacked, xml_member
 from tutorgraph.sources.readers.pandoc_tree import PandocReader, nodes_in, pandoc_tree
 from tutorgraph.sources.readers.pictures import keep_picture
 from tutorgraph.sources.readers.symbols import FONTS, as_drawn
+from tutorgraph.sources.readers.visibility import remove
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{WORD}}}"
