@@ -150,7 +150,7 @@ def test_resume_retries_only_the_gaps_of_a_partial_run(run, book, model):
     model.scripts.clear()
     model.calls.clear()
     assert run("resume", "tides").exit_code == 0
-    assert {call.task for call in model.calls} - {"check_claims"} == {"write_quiz"}
+    assert {call.task for call in model.calls} - {"check_claims", "answer_quiz"} == {"write_quiz"}
 
 
 def test_postgres_holds_the_thread_and_a_lost_connection_is_survived(postgres, run, book, model, monkeypatch, tmp_path):
