@@ -52,6 +52,7 @@ def test_latex_expands_its_own_macros_and_keeps_formulas():
         (r"\begin{lemma}[Ebb]{lem:ebb}It holds.\end{lemma}\pagesetup{scale=2}", "**Lemma 1** (Ebb). It holds."),
         (r"\qty{2}{\nM}, \SI{e5}{\Pa}, \textminus 3\celsius, \verb|\si{m}|", r"2 nM, 1 × 10⁵ Pa, − 3°C, `\si{m}`"),
         (r"\SI{5}{\mu m}, \SI{3\times10^8}{m/s}, \SI{20}{^\circ C}, 5\micro{}g", "5 μm, 3×10⁸ m/s, 20 °C, 5μg"),
+        (r"\emph{ \begin{tabular}{l}a\\b\end{tabular} }", "| a |\n| --- |\n| b |"),
         (r"About \roughly 30 ports", "About 30 ports"),
         (r"\def\bal#1\eal{\begin{align}#1\end{align}}\bal a&=b\eal", r"$$\begin{aligned} a&=b \end{aligned}$$"),
         (

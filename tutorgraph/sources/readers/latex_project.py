@@ -184,7 +184,7 @@ class Project(Expander):
             rest.optional()
         elif name in ("tabular", "longtable"):
             rest.optional()
-            return [f"\\begin{{{name}}}{{{plain_columns(rest.word())}}}"]
+            return [f"\\begin{{{name}}}", "{", plain_columns(rest.word()), "}"]
         elif name in STATEMENTS or name in self.theorems:
             title = rest.optional()
             if re.match(r"\{\w+:[\w-]+\}", "".join(rest.waiting[:-20:-1])):  # boxed theorems take a label so
