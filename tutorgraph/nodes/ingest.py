@@ -1,5 +1,6 @@
 """The step that sorts and indexes the sources, in both graphs."""
 
+import glob
 import os
 from pathlib import Path
 
@@ -47,8 +48,11 @@ def index(state: ThreadState, session: Session) -> Update:
     empty = [
         path for path in given if os.path.realpath(path) not in in_use and Path(path).suffix.lower() not in SUFFIXES
     ]
+    # A knowledge base from before files were sorted still holds its staff material.
+    held = [glob.escape(file.name) for file in files if file.kind == "staff" and not file.top]
+    settled = {"struck": struck, "exclude": list(dict.fromkeys([*run.exclude, *held]))}
     return {
-        "run": state.run.dump() | {"struck": struck},
+        "run": state.run.dump() | settled,
         "sorting": sorting,
         "empty_folders": {path: state.empty_folders.get(path, not state.task) for path in empty},
     }

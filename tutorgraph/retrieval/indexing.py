@@ -25,6 +25,7 @@ from tutorgraph.sources.parts import Reading, SourceFile, Unreadable, stamp
 from tutorgraph.sources.pool import ParserPool
 from tutorgraph.sources.reading import check_size
 from tutorgraph.sources.selection import Selection, select
+from tutorgraph.sources.staff import is_staff_name
 from tutorgraph.sources.surveys import FileSurvey, Sorter
 from tutorgraph.sources.triage import shareable, sort_by_name
 
@@ -242,6 +243,10 @@ class Mirror:
             is_same = self.earlier.get(digest) == name and digest not in self.fresh
             (account.unchanged if is_same else account.indexed).append(name)
             account.notes += [f"{name}: {note}"] if note else []
+        named = (file.name for file in files if file.is_named and file.top and file.kind == "text")
+        account.notes += [
+            f"{name} looks like staff material, but is used as you named it" for name in named if is_staff_name(name)
+        ]
         account.removed = sorted({*self.earlier.values()} - {*used.values()})
         account.skipped = skipped_files(files)
         database.execute("DELETE FROM files")

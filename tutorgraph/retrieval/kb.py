@@ -12,6 +12,7 @@ from tutorgraph.home import home
 from tutorgraph.retrieval.store import connect, explained, put_setting, setting, stored_format, writing
 from tutorgraph.sources.discovery import Found, find_files, is_url, located
 from tutorgraph.sources.selection import checked_patterns, select
+from tutorgraph.sources.staff import is_staff_name
 
 if TYPE_CHECKING:
     from tutorgraph.retrieval.account import Account
@@ -100,8 +101,9 @@ def refresh_kb(name: str, embeddings: "Embedder | None" = None) -> "Account":
 def sorted_files(index: Path) -> list[Found]:
     """Return the files that an index last saw, each with its kind. An older index knows only its documents."""
     with explained(index), closing(connect(index)) as database:
-        documents = database.execute("SELECT name FROM documents WHERE digest IS NOT NULL")
-        stored = setting(database, "sorted") or [{"name": name, "place": name, "top": None} for (name,) in documents]
+        if (stored := setting(database, "sorted")) is None:
+            names = [name for (name,) in database.execute("SELECT name FROM documents WHERE digest IS NOT NULL")]
+            return [Found(name, name, kind="staff" if is_staff_name(name) else "text") for name in names]
     return [Found(**file | {"top": file["top"] and Path(file["top"])}) for file in stored]
 
 

@@ -64,7 +64,7 @@ def checked_patterns(option: str, patterns: Sequence[str], files: Sequence[Found
         if not any(selection.matches(file.place, forms) for file in chain(files, nearby)):
             guess = suggestion(pattern, {step for file in files for step in (file.name, *file.name.split("/"))})
             raise InputError(f"{option} '{pattern}' matches no file among the sources.{guess}")
-        checked += [pattern, *(path for path in forms[1:] if any(matches_path(file.place, [path]) for file in files))]
+        checked += [form for form in forms if any(selection.matches(file.place, [form]) for file in files)] or forms
     return checked
 
 
