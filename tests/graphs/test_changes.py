@@ -110,7 +110,9 @@ def test_new_material_joins_its_chapter_or_is_offered_as_a_new_one(request, kind
     after = by_id(thread.answer("accept"))
     assert [chapter["title"] for chapter in thread.chapters[count:]] == ["Baking bread"]
     assert {"bread.md", "more.md"} <= {citation["source"] for citation in thread.document["citations"]}
-    assert all(after[key] == block for key, block in before.items())
+    changed = [block for key, block in before.items() if after.get(key) != block]
+    # A source edition makes the review of the chapter that grew again.
+    assert all(block["origin"] == "source" and block["type"] != "section" for block in changed), changed
 
 
 def test_the_plan_can_be_edited_and_chapters_that_stay_are_not_rewritten(written, model):
@@ -166,7 +168,7 @@ def test_a_failed_revision_keeps_the_text_and_is_not_a_success(written, model):
 
 def test_a_users_own_text_is_left_alone_and_its_changed_sources_are_named(written, model, notes):
     edited = written.document["citations"][0]
-    written.change("revise", chapter=1, block=1, text="My own words.[^forged]")
+    written.change("revise", chapter=1, block=1, text=f"My own words.[^{edited['id']}]")
     assert (written.blocks[0]["markdown"], model.calls) == ("My own words.", [])
 
     (notes / edited["source"]).unlink()
