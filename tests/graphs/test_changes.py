@@ -111,8 +111,9 @@ def test_new_material_joins_its_chapter_or_is_offered_as_a_new_one(request, kind
     assert [chapter["title"] for chapter in thread.chapters[count:]] == ["Baking bread"]
     assert {"bread.md", "more.md"} <= {citation["source"] for citation in thread.document["citations"]}
     changed = [block for key, block in before.items() if after.get(key) != block]
-    # A source edition makes the review of the chapter that grew again.
-    assert all(block["origin"] == "source" and block["type"] != "section" for block in changed), changed
+    # A source edition lays out the chapter that grew again, under the same ids.
+    grown = next(chapter for chapter in thread.chapters if "more.md" in chapter["sources"])
+    assert {block["id"] for block in changed} <= {block["id"] for block in grown["blocks"] if kind == "edition"}
 
 
 def test_the_plan_can_be_edited_and_chapters_that_stay_are_not_rewritten(written, model):
