@@ -78,3 +78,10 @@ def test_a_title_that_heads_every_lecture_is_the_books(library_of):
 def test_the_readme_names_the_book_and_is_no_chapter(library_of):
     book = compile_edition(library_of({**PAGES, "README.md": "# geo101-fs20\n\nCold Lands\n\nClone it and read."}))
     assert (book.proposal.title, len(book.titles)) == ("Cold Lands", 3)
+
+
+def test_text_that_stands_in_two_files_is_printed_in_the_first_lecture(library_of):
+    shared = "\n\n## Recap\n\nSnow turns to firn, and firn turns to ice."
+    files = {name: text * 2 + shared for name, text in PAGES.items()} | {"README.md": "# Cold" + shared}
+    book = compile_edition(library_of({**files, "_toc.yml": "chapters: [zoo, yak, ant]"}))
+    assert book.text().count("Snow turns") == 1 and "Recap" in book.headings(0)

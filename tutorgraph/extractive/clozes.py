@@ -9,17 +9,17 @@ from tutorgraph.extractive.headings import capital
 from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.text.measures import CJK_CHARACTER, count_words
 from tutorgraph.text.prose import replace_in_prose
+from tutorgraph.text.sentences import sentences
 
 BLANK = "＿＿＿＿"
 # Where a definition gives its term a second name, two options may be right.
 SYNONYM = re.compile(r"(?i)\b(?:also (?:called|known)|see|same as|another name|synonym\w*|interchangeably)\b|[也又]称")
-MOST_ASKED_WORDS = 50
 FEWEST_WRONG, MOST_WRONG = 2, 3
 
 
 def cloze(definition: Definition, others: Sequence[Definition]) -> tuple[str, list[str]] | None:
     """Return the question and its options, or None if it would not be fair."""
-    if SYNONYM.search(definition.meaning) or count_words(definition.meaning) > MOST_ASKED_WORDS:
+    if SYNONYM.search(definition.meaning) or not 6 <= count_words(sentences(definition.meaning)[0]) <= 50:
         return None
     text, wrong = blanked(definition), list[Definition]()
     asked = set(key_of(text))
@@ -28,7 +28,7 @@ def cloze(definition: Definition, others: Sequence[Definition]) -> tuple[str, li
             wrong += [] if asked.issuperset(other.key) else [other]
     # Matching words alone must not single out the answer.
     echoes = [len(asked.intersection(one.key)) / len(set(one.key)) for one in [definition, *wrong]]
-    if len(wrong) < FEWEST_WRONG or echoes[0] > max(echoes[1:]) or not 1 <= text.count(BLANK) <= 2:
+    if len(wrong) < FEWEST_WRONG or echoes[0] > max(echoes[1:]) or text.count(BLANK) != 1:
         return None
     options = sorted(capital(one.term) for one in [definition, *wrong])
     random.Random(text).shuffle(options)  # seeded, so that runs agree
@@ -36,10 +36,10 @@ def cloze(definition: Definition, others: Sequence[Definition]) -> tuple[str, li
 
 
 def blanked(definition: Definition) -> str:
-    """Return the defining words without the term, its translation or its abbreviation."""
+    """Return the first sentence without the term, its translation or its abbreviation."""
     term = re.escape(re.sub(f"{GLOSS}$", "", definition.term))
     pattern = term if CJK_CHARACTER.search(term) else rf"(?<![\w-]){term}(?:e?s)?(?![\w-])"
-    text = replace_in_prose(definition.meaning, re.compile(pattern + GLOSS, re.IGNORECASE), BLANK)
+    text = replace_in_prose(sentences(definition.meaning)[0], re.compile(pattern + GLOSS, re.IGNORECASE), BLANK)
     text = re.sub(rf"\b([Aa])n? {BLANK}", rf"\1(n) {BLANK}", text)
     return f"{BLANK}: {text}" if definition.is_entry and BLANK not in text else text
 

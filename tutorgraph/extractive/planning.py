@@ -13,7 +13,7 @@ from tutorgraph.extractive.titles import MOST_TITLE_WORDS, listed, name_as_title
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of, term_counts
-from tutorgraph.sources.names import FRONT_PAGE, steps_of
+from tutorgraph.sources.names import FRONT_PAGE, is_readme
 from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Proposal, Spine
 from tutorgraph.text.measures import count_words
 
@@ -78,7 +78,7 @@ def teaching_files(files: list[Unit]) -> list[Unit]:
     total, has_contents = sum(file.words for file in files), any(file.source.trail for file in files)
 
     def teaches(file: Unit) -> bool:
-        is_aside = steps_of(file.source.source.lower()) == ["readme"] or (has_contents and file.words < STUB_WORDS)
+        is_aside = is_readme(file.source.source) or (has_contents and file.words < STUB_WORDS)
         return bool(file.source.trail) or not is_aside or file.words > total / 2
 
     return list(filter(teaches, files))

@@ -26,7 +26,7 @@ from tutorgraph.retrieval.vectors import (
     unit_vectors,
     update_vectors,
 )
-from tutorgraph.sources.names import reading_order
+from tutorgraph.sources.names import is_readme, reading_order
 from tutorgraph.sources.records import source_from
 from tutorgraph.sources.selection import matches_name
 from tutorgraph.state.passages import Passage, Source
@@ -133,6 +133,8 @@ class Library:
         asked = list(ids)
         with self.opened() as opened_indexes:
             every = [passage for index in opened_indexes for passage in index.select("id", asked).values()]
+        if len({passage.id for passage in every}) < len(every):  # text that stands in two files is the first one's
+            every.sort(key=lambda one: (is_readme(one.source), reading_order(self.describe(one.source))))
         found = {passage.id: passage for passage in reversed(every)}
         return {key: found[key] for key in asked if key in found}
 

@@ -88,6 +88,11 @@ def lesson_of(step: str) -> Lesson:
     return 0 if OPENING.search(words) else 2, 0, tuple(natural_order(words))
 
 
+def is_readme(name: str) -> bool:
+    """Whether it is the README of the whole folder, and not of one lecture."""
+    return steps_of(name.lower()) == ["readme"]
+
+
 def role_of(name: str) -> str:
     """A key of ROLES, by the file's own name or else its folder's; empty if they say nothing."""
     *folders, base = name.casefold().split("/")
