@@ -103,6 +103,7 @@ def test_new_material_joins_its_chapter_or_is_offered_as_a_new_one(request, kind
     text = held_back.read_text(encoding="utf-8")
     thread = request.getfixturevalue(kind).start(yes=True)
     before, count = by_id(thread), len(thread.chapters)
+    third = resting_on(thread, lambda citation: citation["source"] == held_back.name)
     (notes / "bread.md").write_text(BREAD, encoding="utf-8")
     (notes / "more.md").write_text(text.replace(" the ", " that same "), encoding="utf-8")
 
@@ -111,9 +112,8 @@ def test_new_material_joins_its_chapter_or_is_offered_as_a_new_one(request, kind
     assert [chapter["title"] for chapter in thread.chapters[count:]] == ["Baking bread"]
     assert {"bread.md", "more.md"} <= {citation["source"] for citation in thread.document["citations"]}
     changed = [block for key, block in before.items() if after.get(key) != block]
-    # A source edition lays out the chapter that grew again, under the same ids.
-    grown = next(chapter for chapter in thread.chapters if "more.md" in chapter["sources"])
-    assert {block["id"] for block in changed} <= {block["id"] for block in grown["blocks"] if kind == "edition"}
+    # A source edition lays out the chapter that grew again.
+    assert {block["id"] for block in changed} <= (third if kind == "edition" else set())
 
 
 def test_the_plan_can_be_edited_and_chapters_that_stay_are_not_rewritten(written, model):

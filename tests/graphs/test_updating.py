@@ -192,3 +192,17 @@ def test_the_earlier_version_of_a_format_1_thread_restores(edition):
     edition.graph.update_state(edition.config, old, as_node="finish")
     assert edition.change("restore").document == first
     assert edition.change("restore").blocks[0]["markdown"] == OWN_TEXT
+
+
+def test_a_users_section_replaces_only_its_own_text_when_the_chapter_is_laid_out_again(edition, notes):
+    first, second = edition.start(yes=True).chapters[2]["blocks"][:2]
+    edition.change("revise", chapter=3, block=1, text=OWN_TEXT)
+    (notes / "03-slides.md").write_text(BREAD, encoding="utf-8")
+    quoted = [
+        key
+        for block in edition.change("update").blocks
+        if block["origin"] == "source" and block["type"] == "section"
+        for key in block["evidence"]
+    ]
+    assert edition.chapters[2]["blocks"][0]["markdown"] == OWN_TEXT
+    assert (first["evidence"][0] in quoted, second["evidence"][0] in quoted) == (False, True)

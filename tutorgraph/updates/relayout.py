@@ -63,13 +63,24 @@ def adopt_new_passages(pools: list[list[Passage]], edited: Sequence[list[Passage
 def merged(chapter: Chapter, planned: list[Block], found: Differences) -> list[Block]:
     """Give each planned block the id of the old one most like it. That one stays if it is the same, or not quoted."""
 
-    def likeness(old: Block, new: Block) -> float:
-        keys = {new for key in old.evidence for new in found.successors.get(key, [key])}
-        shared = len(keys & {*new.evidence}) / (len(keys | {*new.evidence}) or 1)
-        return shared + shared * (old.title == new.title) if old.type == new.type or old.origin == "user" else 0
+    def keys_of(old: Block) -> set[str]:
+        return {new for key in old.evidence for new in found.successors.get(key, [key])}
 
-    pairs = [(likeness(old, new), i, j) for i, old in enumerate(chapter.blocks) for j, new in enumerate(planned)]
+    def likeness(old: Block, new: Block) -> float:
+        shared = len(keys_of(old) & {*new.evidence}) / (len(keys_of(old) | {*new.evidence}) or 1)
+        is_alike = old.type == new.type or (old.origin == "user" and new.type != "section")
+        return shared + shared * (old.title == new.title) if is_alike else 0
+
     blocks, left = list(planned), dict(enumerate(chapter.blocks))
+    # A section that was rewritten stands for its own passages and no others, however the sections now fall.
+    for place, old in enumerate(chapter.blocks):
+        own = keys_of(old) if old.origin != "source" and old.type == "section" else set()
+        if hit := [new for new in blocks if new.type == "section" and not new.id and own & {*new.evidence}]:
+            blocks.insert(blocks.index(hit[0]) + (hit[0].evidence[0] not in own), left.pop(place))
+            for new in hit:
+                new.evidence = [key for key in new.evidence if key not in own]
+    blocks = [block for block in blocks if block.evidence]
+    pairs = [(likeness(old, new), i, j) for i, old in left.items() for j, new in enumerate(blocks)]
     for fit, i, j in sorted(pairs, key=lambda pair: -pair[0]):
         if fit and i in left and not blocks[j].id:
             old, new = left.pop(i), blocks[j]
