@@ -169,6 +169,7 @@ def notebook(*cells):
         ("Slide.\n\n???\n\nSay this.\n\n---\n\nNext.", ".md"),
         ("Slide.\n\n::: {.notes}\nSay this.\n:::\n\nNext.", ".qmd"),
         ("<!-- .slide: id='a' -->\nSlide.\n\nNote: Say this.\n\n---\n\nNext.", ".md"),
+        ("---\nseparator: <!--s-->\n---\nSlide.\n\nNote: Say this.\n<!--s-->\nNext.", ".md"),
         ("<p>Slide.</p><aside class=notes>Say this.</aside><p>Next.</p>", ".html"),
         ("<textarea id=source>Slide.\n???\nSay this.\n---\nNext.</textarea>", ".html"),
         (

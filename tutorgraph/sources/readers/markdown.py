@@ -27,7 +27,7 @@ from tutorgraph.sources.readers.markdown_blocks import BLOCK_TAG, indented_conta
 from tutorgraph.sources.readers.markdown_context import TOO_DEEP, MarkdownContext, front_matter
 from tutorgraph.sources.readers.markdown_fences import equation_html, fence_html, listing_html
 from tutorgraph.sources.readers.markdown_inline import dialect_syntax
-from tutorgraph.sources.readers.markdown_text import prepare_text
+from tutorgraph.sources.readers.markdown_text import prepare_text, with_usual_separators
 from tutorgraph.sources.readers.markdown_tree import name_elsewhere, settle
 from tutorgraph.sources.readers.metadata import described
 from tutorgraph.sources.readers.pictures import linked_picture
@@ -64,6 +64,8 @@ def markdown_draft(text: str, upload: SourceFile) -> ParsedFile:
     context.chunk_defaults = chunk_defaults(stated)
     if "remark" in context.dialects and "exclude" in stated:
         body = text  # what looked like front matter is the first slide's properties
+    if "reveal" in context.dialects:
+        body = with_usual_separators(body, stated.get("separator"), stated.get("verticalSeparator"))
     if isinstance(stated.get("author"), dict):
         stated["author"] = [stated["author"]]
     draft = described(html_parts(context.render(body), context), stated)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
@@ -106,6 +107,14 @@ class MaskedText:
 
 def columns(row: str) -> int:
     return len(row.strip().strip("|").split("|"))
+
+
+def with_usual_separators(deck: str, *patterns: object) -> str:
+    """A reveal.js deck may state its own patterns for the end of a slide, which is where the slide's notes end."""
+    for pattern in filter(None, patterns):
+        with suppress(re.error):
+            deck = re.sub(f"(?m){pattern}", lambda match: "\n---\n" if match[0] else "", deck)
+    return deck
 
 
 def speaker_notes(text: str) -> str:

@@ -49,11 +49,13 @@ def read(upload: SourceFile) -> ParsedFile:
 def render_slides(slides: list[HtmlElement], upload: SourceFile) -> None:
     """A deck of remark or reveal.js may hold Markdown, which its script would turn into slides."""
     from tutorgraph.sources.readers.markdown import markdown_tree, new_context
+    from tutorgraph.sources.readers.markdown_text import with_usual_separators
 
     for node in slides:
         context = new_context(upload, {"remark" if node.tag == "textarea" else "reveal"})
         address = node.get("data-markdown")
         text = context.included_text(context.locate(address)) if address else dedent(node.text_content())
+        text = with_usual_separators(text, node.get("data-separator"), node.get("data-separator-vertical"))
         node[:], node.text, node.tag = [markdown_tree(context.render(text), context).find("body")], "", "section"
 
 
