@@ -1,5 +1,6 @@
 """`tutorgraph read`: what the files give as evidence, from the same index that a run would build."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -18,6 +19,8 @@ from tutorgraph.state.passages import Passage
 
 
 def read(args: Namespace) -> Result:
+    if sys.__stdout__ and not sys.__stdout__.isatty():  # in a file or a pipe, no sign may become a question mark
+        sys.__stdout__.reconfigure(encoding="utf-8", errors="replace")
     files = find_files(args.sources, None)
     exclude = checked_patterns("--exclude", args.exclude or (), files, None)
     include = checked_patterns("--include", args.include or (), files, None)

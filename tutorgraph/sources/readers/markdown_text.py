@@ -25,7 +25,7 @@ COMMENTS = {
 OBSIDIAN_COMMENT = {r"(?m)^%%[ \t]*$": r"%%|\Z", r"(?<![\\%])(?<!\d)(?!(?<=\d )%% \d)%%": r"%%(?![\w%])"}
 UNSPACED_HEADING = re.compile(r"(?m)^(#{1,6})(?:\xa0|(?=[^\0-~]))")  # as a Mac or a Chinese keyboard types it
 SHORT_TABLE_RULE = re.compile(r"^(\|.*)\n\|[-: ]+$(?=\n\|)", re.MULTILINE)
-HIGHLIGHT = re.compile(r"(?s)(?<![a-zA-Z\]!])\[\*\*(?![a-zA-Z]\*)((?:(?!\*\*\]).){2,2000})\*\*\](?![\[{]|\((?![*~]))")
+HIGHLIGHT = re.compile(r"(?s)(?<![a-zA-Z\]!])\[\*\*(?![a-zA-Z\d]\*)((?:(?!\*\*\]).){1,2000})\*\*\](?![\[{]|\((?![*~]))")
 ROUND_HIGHLIGHT = re.compile(r"(?s)\(\*\*(.{1,2000}?)\*\*\)")
 LIQUID_LISTING = re.compile(r"(?m)\{%-? *(?:highlight +(\w+)[^%\n]*|endhighlight *-?)%\}")
 SLIDE_PROPERTIES = r"(?:\s*^(?:name|class|layout|template|count|exclude|background-\w+):.*)*"
