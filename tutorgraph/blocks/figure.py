@@ -1,9 +1,9 @@
 """A plot, diagram, mind map, comparison or chart that code draws from the model's structure; or a source's figure."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 from pydantic.json_schema import SkipJsonSchema as SetByCode
 
 from tutorgraph.errors import BadReply
@@ -49,6 +49,13 @@ class Figure(Content):
     caption: Line
     asset: SetByCode[str] = ""  # that figure's file
     alt: SetByCode[str] = ""  # said before the description that code writes
+
+    @model_validator(mode="before")
+    @classmethod
+    def body_may_be_flat(cls, value: Any) -> Any:
+        """Models often give a plot's or a chart's fields beside "kind", not under its name."""
+        is_flat = isinstance(value, dict) and value.get("kind") in ("plot", "chart") and not value.get(value["kind"])
+        return value | {value["kind"]: value} if is_flat and value.keys() & {"curves", "series"} else value
 
     @classmethod
     def prompt_values(cls, passages: Mapping[str, Passage]) -> dict[str, str]:

@@ -1,6 +1,9 @@
-"""Marks for providers that cache a prompt's opening only up to a marked place, and charge for writing it."""
+"""Getting a prompt's opening cached: by sending one call ahead, and by the marks that some providers need."""
 
+import asyncio
 import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Literal
 
 from tutorgraph.state.record import Json
@@ -14,6 +17,31 @@ MARKS: dict[str | None, tuple[Json, int]] = {
 }
 BOUNDARY = re.compile(r"(?<=</passage>)|(?=\n\n<text>)")
 KEYED_CHARACTERS = 4000  # about the 1,024 tokens of the shortest opening that is cached
+HEAD_START_S = 4  # a server that does not stream has read the prompt by then
+
+
+class Openings:
+    """Calls that are sent together all miss the cache, so those that share an opening wait until one has been read."""
+
+    def __init__(self) -> None:
+        self._read: dict[str, asyncio.Event] = {}
+
+    @asynccontextmanager
+    async def turn(self, user: str) -> AsyncIterator[None]:
+        if len(opening := user.rpartition("<task ")[0]) < KEYED_CHARACTERS:
+            yield
+            return
+        if (key := digest(opening)) in self._read:
+            await self._read[key].wait()
+        read = self._read.setdefault(key, asyncio.Event())
+        try:
+            yield
+        finally:
+            read.set()
+
+    def mark_read(self, user: str) -> None:
+        if read := self._read.get(digest(user.rpartition("<task ")[0])):
+            read.set()
 
 
 def style_for(model: str) -> CacheStyle:

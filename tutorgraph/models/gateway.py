@@ -78,7 +78,8 @@ class Gateway:
             self._limiter.pause(_halts[loop])
         fullest = call.compose(UNLIMITED)
         key = digest(call.stage, fullest.system, fullest.user, *fullest.images, length=32)
-        async with self._asking.setdefault(key, asyncio.Lock()):  # a twin waits, then finds the reply in the journal
+        # A twin waits, then finds the reply in the journal.
+        async with self._asking.setdefault(key, asyncio.Lock()), self._transport.openings.turn(fullest.user):
             slot = Slot(self._limiter, call.priority)
             try:
                 server = await self._server(call.judge)

@@ -10,6 +10,7 @@ from typing import Any, NoReturn, TypeVar
 from tutorgraph.checkpoints.journal import Journal, Usage
 from tutorgraph.errors import Paused
 from tutorgraph.models.budget import Budget
+from tutorgraph.models.caching import HEAD_START_S, Openings
 from tutorgraph.models.failures import Failure, Kind
 from tutorgraph.models.limiter import Limiter
 from tutorgraph.models.prices import no_price
@@ -30,6 +31,7 @@ class Transport:
     def __init__(self, journal: Journal, limiter: Limiter, budget: Budget, notify: Callable[[str], None]) -> None:
         self.journal, self.limiter, self.budget, self._notify = journal, limiter, budget, notify
         self.last_reply = 0.0
+        self.openings = Openings()
         self._next_notice = 0.0
         self._writer: ThreadPoolExecutor | None = None
         self._tasks: dict[asyncio.Task[Reply], PartialReply] = {}
@@ -60,6 +62,7 @@ class Transport:
         self._tasks[task] = partial
         task.add_done_callback(lambda _: self._release(task, most))
         self.limiter.sent(task)
+        asyncio.get_running_loop().call_later(HEAD_START_S, self.openings.mark_read, request.user)
         try:
             while not task.done():
                 await asyncio.wait([task], timeout=self._patience(server, partial))
@@ -105,6 +108,7 @@ class Transport:
         return min(server.silence_s - silence, NOTICE_S / 4)
 
     def _stream_began(self, request: Request, partial: PartialReply) -> None:
+        self.openings.mark_read(request.user)
         self.limiter.width.stream_began(partial.first_token - partial.sent, request.prompt_tokens)
         self.limiter.scouted()
         asyncio.get_running_loop().call_later(OVERLAP_S, self._count_streams, partial.first_token)

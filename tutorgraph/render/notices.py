@@ -1,6 +1,6 @@
 """What every output says about itself, as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tutorgraph.checks.audit import audit as audited
 from tutorgraph.render.labels import label
@@ -67,12 +67,11 @@ def account(document: Book | Report) -> list[str]:
     shares = document.audit.shares or audited(document).shares  # format 1 did not record them
     if document.model is None or not shares:
         return []
+    percents = whole_percents(shares)
     parts = [
-        label(
-            language, f"share_{name}", share="<1" if 0 < share < 0.005 else min(round(100 * share), 99 + (share == 1))
-        )
+        label(language, f"share_{name}", share=percents.get(name, 0) or ("<1" if name in shares else 0))
         for name in STANDINGS
-        if (share := shares.get(name, 0)) or name not in ("unchecked", "quoted")
+        if name in shares or name not in ("unchecked", "quoted")
     ]
     return [label(language, "notice_account", parts=label(language, "separator").join(parts[:-1]), last=parts[-1])]
 
@@ -87,6 +86,13 @@ def omissions(document: Book | Report) -> list[str]:
         lines.append(name + label(language, "colon") + label(language, "separator").join(details))
     more = len(lines) - MAX_OMISSIONS_NAMED
     return [*lines[:MAX_OMISSIONS_NAMED], label(language, "and_more", count=more)] if more > 0 else lines
+
+
+def whole_percents(shares: Mapping[str, float]) -> dict[str, int]:
+    """Round them so that they add up to 100, or to 99 when one is too small to show."""
+    percents = {name: round(100 * share) for name, share in shares.items()}
+    percents[max(shares, key=shares.__getitem__)] += 100 - (0 in percents.values()) - sum(percents.values())
+    return percents
 
 
 def gap_name(block: Block, language: str) -> str:

@@ -4,10 +4,8 @@ from tutorgraph.render.exports.gfm import WEB_ADDRESS, escape, link
 from tutorgraph.render.references import Reference
 from tutorgraph.state.passages import Source
 from tutorgraph.text.markup import one_line
-from tutorgraph.text.sentences import sentence_spans
 
 MAX_AUTHORS = 3
-QUOTE_LENGTH = 300
 
 
 def source_entry(source: Source) -> str:
@@ -33,15 +31,18 @@ def entry(reference: Reference, *, with_quotes: bool) -> list[str]:
         pieces.append(reference.place)
     if with_quotes:
         # A claim that the passage does not bear out has no words there to show.
-        quotes = dict.fromkeys(one.quote for one in reference.citations if one.verdict != "unsupported" and one.quote)
-        pieces += [f"{'' if index else '— '}“{shortened(quote)}”" for index, quote in enumerate(quotes)]
+        quotes = merged(
+            [one.quote for one in reference.citations if one.verdict != "unsupported"], reference.passage.text
+        )
+        pieces += [f"{'' if index else '— '}“{quote}”" for index, quote in enumerate(quotes)]
     return pieces
 
 
-def shortened(quote: str) -> str:
-    """Cut between sentences where possible, so that formulas stay whole."""
-    if len(quote) <= QUOTE_LENGTH:
-        return quote
-    ends = [end for _, end in sentence_spans(quote) if end <= 2 * QUOTE_LENGTH]
-    end = min(ends, key=lambda end: abs(end - QUOTE_LENGTH), default=QUOTE_LENGTH)
-    return quote[:end] + (" …" if quote[end:].strip() else "")
+def merged(quotes: list[str], passage: str) -> list[str]:
+    """Return the quotes in the passage's order, with those that overlap or touch as one."""
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted((at, at + len(quote)) for quote in quotes if quote and (at := passage.find(quote)) >= 0):
+        if spans and not passage[spans[-1][1] : start].strip():
+            start, end = spans[-1][0], max(end, spans.pop()[1])
+        spans.append((start, end))
+    return [*(passage[start:end] for start, end in spans), *dict.fromkeys(one for one in quotes if one not in passage)]

@@ -113,13 +113,18 @@ def inlines(nodes: Sequence[Node], *, flat: bool = False) -> str:
         last = pieces[-1]
         if last.endswith("!") and piece[0] in ("[", MARK):  # it would make an image of a link
             pieces[-1] = last[:-1] + "\\!"
-        elif last.endswith(MARK) and piece[0] in "(:":  # it would make a link, or a definition, of a footnote
+        elif last.endswith(MARK) and (piece[0] == "(" or (piece[0] == ":" and opens_line(pieces))):
+            # it would make a link, or a definition, of a footnote
             pieces.append("\\")
         elif needs_space(node.type, piece, last[-1:]) or needs_space(previous, last[::-1], piece[0]):
             pieces.append(" ")
         pieces.append(piece)
         previous = node.type
     return "".join(pieces)
+
+
+def opens_line(pieces: Sequence[str]) -> bool:
+    return len(pieces) < 3 or not pieces[-2].strip(" ") or pieces[-2].rstrip(" ").endswith("\n")
 
 
 def needs_space(kind: str, piece: str, neighbour: str) -> bool:
