@@ -47,3 +47,9 @@ def test_a_sentence_stays_whole(sentence):
         "It ends.",
         "Here!",
     ]
+
+
+def test_a_formula_may_be_padded_on_one_side():
+    assert (
+        edit_prose(r"so $ \tau = 1$ or $x_1 $, not $ 5 or 6$", str.upper) == r"SO $ \tau = 1$ OR $x_1 $, NOT $ 5 OR 6$"
+    )

@@ -18,7 +18,8 @@ FORMULA = re.compile(
       |\\\[(?=[^\]]{{0,200}}?(?:[=^_+<>]|\\[a-zA-Z]))(?P<bracketed>.{{1,5000}}?)\\\]  # but \[1\] is an escape
       |\\\((?P<round>.{{1,1000}}?)\\\)
       |\$(?![\s{CJK}])(?P<tight>(?:\\.|(?!\[\^[\w-]+\])[^$\\`]){{1,1000}})(?<!\s)\$(?!\d)  # but not $5 and $10
-      |\$[ ](?P<padded>[a-zA-Z]|(?=[^$\n]{{0,200}}[\\^_=])[^$\n\d][^$\n]{{0,1000}})[ ]\$(?![ ]?\d)""",
+      |\$[ ](?P<padded>[a-zA-Z]|(?=[^$\n]{{0,200}}[\\^_=])[^$\n\d][^$\n]{{0,1000}})[ ]\$(?![ ]?\d)
+      |\$(?P<lopsided>[ ]?(?:[a-zA-Z][ ]?)?(?:\\[a-zA-Z]|(?<=[a-zA-Z ])[\^_=])[^$\n]{{0,1000}})\$(?![ ]?\d)""",
     re.VERBOSE | re.DOTALL,
 )
 DISPLAY_OPENER = re.compile(r"\$\$|\\\[\s*$|\\begin\{((?:equation|align|alignat|aligned|gather)\*?)\}")

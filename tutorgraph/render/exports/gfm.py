@@ -179,7 +179,7 @@ def display_formula(latex: str) -> str:
 
 
 def formula(latex: str) -> str:
-    return inert(re.sub(r"\s*\n\s*", " ", re.sub(r"(?<!\\)%.*\n", " ", latex)))
+    return inert(re.sub(r"\s*\n\s*", " ", re.sub(r"(?<!\\)%.*\n", "\n", latex)))
 
 
 def inert(latex: str) -> str:
