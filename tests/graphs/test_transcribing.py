@@ -48,7 +48,7 @@ def test_most_of_a_scan_waits_for_a_confirmation_that_states_its_cost(book, mode
     add_scan(folder, 5)
     book.start(sources=[str(folder)], yes=False, depth="brief", chapters=1)
     assert len(model.asked("transcribe")) == 3
-    assert "transcribes 5 scanned pages" in book.asked["summary"]
+    assert "to transcribe: 5, 3 of them" in book.asked["summary"]
     assert "Estimate: 5 model calls" in book.asked["summary"]
 
     book.answer("accept").answer("accept")

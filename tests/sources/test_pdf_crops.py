@@ -86,6 +86,12 @@ def test_a_sign_that_cannot_be_read_is_marked_and_its_line_is_shown():
     assert "is [?] 4 metres here.\n\n![formula](" in text_of(read(pdf(page, **options), ".pdf"))
 
 
+def test_the_letters_of_a_formula_that_are_stored_as_spaces_do_not_vanish():
+    page = line("The height at time", 700) + line("t", 700, x=150, font="own") + line("is measured.", 700, x=157)
+    options = {"extra": [table_to_unicode({ord("t"): " "})], "fonts": f"/own {font('CambriaMath')}"}
+    assert "at time [?] is measured.\n\n![formula](" in text_of(read(pdf(page, **options), ".pdf"))
+
+
 def test_a_table_whose_cells_have_no_certain_place_is_a_crop():
     rows = [
         {72: "Port", 150: "High", 200: "Low"},

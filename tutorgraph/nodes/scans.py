@@ -19,10 +19,11 @@ async def transcribe_openings(state: ThreadState, session: Session) -> Update:
     if first and await read_scans(first, session):
         every = [page for pages in files for page in pages]
         expected = with_pictures(Estimate(), every, session)
-        warn(f"The model transcribes {len(every)} scanned pages, the first {len(first)} for the plan. {expected}")
+        warn(f"Scanned pages for the model to transcribe: {len(every)}, {len(first)} of them for the plan. {expected}")
     elif first:
         update = await asyncio.to_thread(index, state, session)  # which now names the scans that cannot be read
-    language = session.run.language or await asyncio.to_thread(session.source_language) or "en"
+    found = await asyncio.to_thread(session.source_language)
+    language = session.run.language or found or "en"
     return update | {"run": state.run.dump() | update.get("run", {}) | {"language": language}}
 
 

@@ -37,7 +37,7 @@ def store_records(database: sqlite3.Connection, files: Sequence[Found]) -> list[
                 notes += [f"{file.name}: it is not used to name the papers. {error}"] * (kind != "csljson")
     put_setting(database, "bibliographies", known)
     by_key = {key: entry for found in known.values() for entry in found for key in entry["keys"]}
-    replaced, still_replaced = setting(database, "own records", {}), {}
+    replaced, still_replaced = setting(database, "own records", {}), dict[str, Entry]()
     for number, name, digest, about in rows:
         facts = json.loads(about)
         own = replaced.get(digest) or {field: facts[field] for field in FIELDS}

@@ -62,7 +62,8 @@ async def transcribed(passages: dict[str, Passage], session: Session) -> dict[st
 async def read_scans(pages: list[Image], session: Session) -> bool:
     """Put these pages' text in the index, and return whether the model takes pictures."""
     await transcribe(pages, session)
-    await run_in_pool(lambda: [fill_scans(path, session.journal.recall) for path in session.library.indexes])
+    for path in await run_in_pool(lambda: session.library.indexes):
+        await asyncio.to_thread(fill_scans, path, session.journal.recall)
     session.language_of_sources = None
     return await run_in_pool(session.takes_pictures) is not False
 

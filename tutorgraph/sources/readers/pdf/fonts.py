@@ -44,7 +44,7 @@ def with_corrected_fonts(data: bytes, reader: PdfReader) -> bytes:
                 ((size, 0), cmap(letters)),
             ):
                 offsets[key] = len(data) + update.tell()
-                update.write(b"\n%d %d obj\n%b\nendobj" % (*key, body))
+                update.write(b"\n%d %d obj\n%b\nendobj" % (key[0], key[1], body))
             size += 1
     previous = re.findall(rb"startxref\s+(\d+)", data[-2000:])
     if not offsets or not previous:
@@ -93,7 +93,7 @@ def glyph_names(font: Any) -> dict[int, str]:
 def stated_letters(font: Any) -> dict[int, str]:
     table = entry(font, "/ToUnicode")
     text = table.get_data().decode("latin-1") if isinstance(table, StreamObject) else ""
-    digits = {}
+    digits: dict[int, str] = {}
     for section in re.findall("(?s)beginbfchar(.*?)endbfchar", text):
         digits |= {int(code, 16): target for code, target in re.findall(r"<(\w+)>\s*<([\w ]*)>", section)}
     for first, last, start, listed in CMAP_RANGE.findall(" ".join(re.findall("(?s)beginbfrange(.*?)endbfrange", text))):

@@ -15,6 +15,8 @@ RELATION = re.compile("[=≈≤≥≠∈∝→⇒]")
 
 def is_wordy(line: Line) -> bool:
     words = [word for word in PLAIN_WORD.findall(line.text) if not FUNCTION.fullmatch(word)]
+    if line.text.count(UNKNOWN) > max(2, len(words)):
+        return False
     return len(words) > 2 + 2 * line.stacked or 2 * len("".join(words)) > len(line.text) > 3
 
 

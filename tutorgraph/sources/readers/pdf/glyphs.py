@@ -6,7 +6,7 @@ import re
 import string
 import unicodedata
 from array import array
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -78,6 +78,12 @@ def is_monospaced(typeface: Any) -> bool:
     return len(widths) > 3 and len(set(widths)) == 1
 
 
+def keeps_to_ascii(codes: list[str]) -> bool:
+    """Bitmap fonts name nothing. Where their codes are ASCII, running text has the vowels that it should."""
+    strays, vowels = sum(not " " <= code <= "~" for code in codes), sum(code in "aeiou" for code in codes)
+    return strays < 0.1 * len(codes) and (len(codes) < 200 or vowels > 0.2 * len(codes))
+
+
 @dataclass(slots=True)
 class Span:
     text: str
@@ -116,17 +122,18 @@ class Glyphs:
             self.place_accent(match.start())
 
     def name_glyphs(self, unnamed: set[int]) -> None:
-        # Bitmap fonts name nothing. Those for text keep to ASCII, and one that strays from it has codes of its own.
-        bitmaps = [index for index in unnamed if self.owners[index] and not self.font(index).name]
-        fonts = {index: GET_TYPEFACE(Handle(self.owners[index])) for index in bitmaps}
-        strays, uses = Counter(fonts[at] for at in fonts if not " " <= self.text[at] <= "~"), Counter(fonts.values())
+        bitmaps: defaultdict[int, list[int]] = defaultdict(list)
+        for index in unnamed:
+            if self.owners[index] and not self.font(index).name:
+                bitmaps[GET_TYPEFACE(Handle(self.owners[index]))].append(index)
+        trusted = {at for own in bitmaps.values() if keeps_to_ascii([self.text[at] for at in own]) for at in own}
         for index in unnamed:
             code, font = self.text[index], self.font(index).name
             if code == "\x02" and raw.FPDFText_IsHyphen(self.page, index):
                 self.letters[index] = BREAK_HYPHEN
             elif "symbol" in font and code > "\uf000":
                 self.letters[index] = SYMBOL_FONT.get(chr(ord(code) & 0xFF), UNKNOWN)
-            elif index in fonts and " " <= code <= "z" and strays[fonts[index]] < 0.1 * uses[fonts[index]]:
+            elif index in trusted and " " <= code <= "z":
                 continue
             elif not font and code in TEX_LIGATURES and self.is_in_word(index):
                 self.letters[index] = TEX_LIGATURES[code]
@@ -183,6 +190,15 @@ class Glyphs:
         text = self.text[start:end]
         if owner in self.objects.suspects and not self.objects.is_scan:
             text = "".join(one if self.objects.can_see(self.box(at)) else " " for at, one in enumerate(text, start))
+        # Word writes a space for each letter of its formulas. A real space has no ink.
+        if " " in text and self.font(start).math and (outline := self.outlines.get(owner)):
+            inked = [
+                at for at, one in enumerate(text, start) if one == self.text[at] == " " and self.box(at).height > 1
+            ]
+            for at in inked:
+                self.letters[at] = UNKNOWN
+            if inked:
+                return [[start, end, outline.left, outline.right]]
         for stroke in self.objects.strokes.get(owner, ()):
             if 0.15 < (stroke.centre[1] - self.origin(start)[1]) / size < 0.45:
                 text = "".join(

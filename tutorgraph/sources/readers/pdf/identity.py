@@ -21,6 +21,7 @@ AFFILIATION = re.compile(
     r"(?i)universi|institut|depart|dept|school|college|cent(?:er|re)|\blab|faculty|research|academy|corporat"
     r"|\b(?:inc|ltd|gmbh|usa|uk|uc)\b|@"
 )
+COMPANY = re.compile(r"(?i)(?:inc|ltd|llc|gmbh|corp)\.?")
 SIGNED = re.compile(f"{AFFILIATION.pattern}|^(?:by|abstract)\\b")
 NOT_A_NAME = re.compile(
     r"(?i)lecture|chapter|notes|report|journal|abstract|draft|edition|\b(?:for|of|the|in|on)\b|\w{3}(?:tions?|ics|ology|ences?)\b"
@@ -107,7 +108,7 @@ def identified(opening: list[Line], blocks: list[TextBox], stated: dict[str, Any
     if not (draft.authors and "doi" in stated):  # a publisher's record is sure; others may name whoever saved the file
         printed = letters_of(" ".join(line.text for line in byline))
         recorded = [name for name in draft.authors if " " in name and letters_of(name.split()[-1]) in printed]
-        is_signed = any(SIGNED.search(line.text) for line in below[: len(byline) + 1])
+        is_signed = any(SIGNED.search(line.text) or DATED[2].fullmatch(line.text) for line in below[: len(byline) + 1])
         signed = signed_names(byline, spelling) if is_signed or recorded or stamp or cited else ()
         draft.authors = signed or tuple(recorded if len(recorded) == len(draft.authors) else ())
     return draft
@@ -134,6 +135,8 @@ def signed_names(byline: list[Line], spelling: Spelling) -> tuple[str, ...]:
     for cell in (cell for line in byline for cell in line.cells or [line]):
         pieces = [piece for piece in map(tidy, BETWEEN_NAMES.split(cell.text.replace("ı", "i"))) if len(piece) > 1]
         names = list(takewhile(lambda piece: is_name(piece, spelling), pieces))
+        if pieces[len(names) :] and COMPANY.fullmatch(pieces[len(names)]):
+            names = names[:-1]
         if not first and pieces and UNKNOWN in pieces[0]:  # it may be the first author
             break
         if first and (cell.size, cell.bold) != (first.size, first.bold):
@@ -141,13 +144,13 @@ def signed_names(byline: list[Line], spelling: Spelling) -> tuple[str, ...]:
         if first and not names and AFFILIATION.search(cell.text):  # an address in the same type reads like names
             break
         first = first or (cell if names else None)
-        found += [name.title() if name.isupper() else name for name in names]
+        found += [name.title() if re.search("[A-Z]{3}", name) else name for name in names]
     return tuple(dict.fromkeys(found))
 
 
 def is_name(text: str, spelling: Spelling) -> bool:
     """A subtitle has a name's capitals too, but its words are also used in the text, without them."""
-    words = re.findall(r"\b[^\W\d_a-z]\w+", text)
+    words = re.findall(r"\b[^\W\d_a-z][\w-]+", text)
     ordinary = sum(spelling.written[word.lower()] > 0 for word in words) - ("." in text)
     shaped = NAME.fullmatch(text) and not AFFILIATION.search(text) and not NOT_A_NAME.search(text)
     return bool(shaped) and 0 < len(words) < 4 and 2 * ordinary <= len(words)

@@ -63,7 +63,7 @@ def likeness(one: Image.Image, other: Image.Image | None) -> float:
     if not other or not one.getbbox() or not other.getbbox():
         return 0
     shapes = [shape.crop(shape.getbbox()) for shape in (one, other)]
-    pixels = [numpy.ravel(shape.resize((32, 32)).filter(ImageFilter.GaussianBlur(1.5))) for shape in shapes]
+    pixels = [numpy.asarray(shape.resize((32, 32)).filter(ImageFilter.GaussianBlur(1.5))).ravel() for shape in shapes]
     if not all(map(numpy.ptp, pixels)):
         return 0
     return float(numpy.corrcoef(*pixels)[0, 1] - abs(numpy.log(numpy.divide(shapes[0].size, shapes[1].size))).sum())

@@ -69,6 +69,7 @@ def divided(row: list[Span], upright_rules: list[Rect], gutter: float) -> Line:
     # The spaces of a full, justified line can be wide too, and so is the one after a bullet.
     narrowest = gutter * (1.8 if inked[0].font.mono else 1.3 if sum(0.7 < gap < 1.1 for gap in gaps) > 4 else 1)
     bulleted = BULLET.fullmatch(inked[0].text) and gaps and 0.2 < gaps[0] < 3.5 and inked[1].text[0].isalpha()
+    bulleted = bulleted and not any(UNKNOWN in span.text for span in inked[1:3])  # else it may be a formula's sign
     if inked[0].text == UNKNOWN and inked[1:] and inked[1].text == "." and len(inked) > 2:  # a list's number
         row.remove(inked.pop(1))
         return divided(row, upright_rules, gutter)

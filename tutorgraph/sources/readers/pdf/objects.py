@@ -74,7 +74,7 @@ class PageObjects:
         pictured = sum(one.box.area for one in self.graphics if one.kind == "image") > 0.6 * self.box.area
         unseen = sum(ink.box.width for ink in self.suspects.values())
         self.is_scan = pictured and unseen > 0.8 * sum(ink.box.width for ink in self.texts)
-        self.seen = self.pixels_of_suspects() if self.suspects and not self.is_scan else None
+        self.seen: Any = self.pixels_of_suspects() if self.suspects and not self.is_scan else None
 
     def visit(self, handles: list[Handle], matrix: Any, view: Rect) -> None:
         is_plain = matrix.get() == (1, 0, 0, 1, 0, 0)
@@ -100,7 +100,7 @@ class PageObjects:
         for path in range(COUNT_CLIPS(clip)):
             key = GET_SEGMENT(clip, path, 0).value  # objects share their clipping paths
             if key and key not in self.outlines:
-                corners = []
+                corners: list[Rect] = []
                 while segment := GET_SEGMENT(clip, path, len(corners)):
                     GET_POINT(segment, *self.sides[:2])
                     corners.append(Rect(*self.numbers[:2] * 2))
@@ -110,7 +110,7 @@ class PageObjects:
 
     def add_text(self, handle: Handle, box: Rect, clip: Rect) -> None:
         known, mode = GET_FILL(handle, *self.channels), GET_MODE(handle)
-        self.texts.append(ink := Ink(handle, box, self.colour[:3] if known else WHITE))
+        self.texts.append(ink := Ink(handle, box, tuple(self.colour[:3]) if known else WHITE))
         cut = box.left < clip.left or box.right > clip.right or not clip.holds(box)
         unpainted = mode in (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP) or self.colour[3] < FAINT
         if cut or unpainted or (COUNT_MARKS(handle) and is_optional(handle)):

@@ -69,7 +69,7 @@ def is_in_product(spans: list[Span], place: int) -> bool:
 def with_bars(spans: list[Span], rules: list[Rect]) -> list[Span]:
     """Spans with each fraction, root and overline made into one."""
     for bar in sorted(rules, key=lambda bar: bar.width):
-        reach = bar.grown(1, 40)
+        reach = bar.grown(1.5, 40)
         near = [span for span in spans if reach.touches(span.box) and not span.turn and span.text != " "]
         inside = [span for span in near if min(span.box.right, bar.right) - max(span.box.left, bar.left) > 1]
         over, under = (touching(inside, bar, side) for side in (1, -1))
@@ -85,6 +85,13 @@ def with_bars(spans: list[Span], rules: list[Rect]) -> list[Span]:
         elif len(under) == 1 and len(under[0].text) < 3 and bar.bottom - under[0].box.top < 0.25 * under[0].size:
             made = replace(under[0], text="".join(letter + "\u0305" for letter in under[0].text))
         else:
+            for span in near:  # TeX draws an underscore as a rule
+                if (
+                    abs(bar.left - span.box.right) < 1.5
+                    and abs(bar.bottom - span.y) < 1
+                    and bar.width < 0.7 * span.size
+                ):
+                    span.text, span.box = f"{span.text}_", around([span.box, bar])
             continue
         made.box = around([bar, *(span.box for span in under + root)])
         gone = {id(span) for span in under + root}
@@ -131,7 +138,7 @@ def written(text: str, *, in_code: bool = False) -> str:
         if all(small := [in_small_letters(*run) for run in runs]):
             return base + "".join(small)
         if re.fullmatch("st|nd|rd|th|e|er|o|a", runs[0][1]) and not base and len(runs) == 1:
-            return runs[0][1]
+            return str(runs[0][1])
         sides = {side: "".join(signs for one, signs in runs if one == side) for side, _ in runs}
         marked = [("^" if side == UP else "_", signs) for side, signs in sides.items()]
         if in_code or re.search(f"[{UNKNOWN}\u0300-\u036f\u20d7]", match[2]):

@@ -81,8 +81,8 @@ def grid(lines: list[Line], bands: list[Rect]) -> list[list[str]] | None:
         return None
     depth = header_depth(rows, columns)
     header = [""] * len(columns)
-    for row in rows[:depth]:
-        if not (covered := spans_of(row, columns) if row is not rows[depth - 1] else places_of(row, columns)):
+    for heads in rows[:depth]:
+        if not (covered := (places_of if heads is rows[depth - 1] else spans_of)(heads, columns)):
             return None
         for place, cell in covered.items():
             header[place] += f"\n{cell.text}"

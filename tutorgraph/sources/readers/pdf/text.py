@@ -132,8 +132,9 @@ def block_parts(blocks: list[TextBox], spelling: Spelling, crop: Cropper) -> lis
             rows = [[spelling.unbroken(cell) for cell in row.split("\t")] for row in block.text.split("\f")]
             cells = [[finished(literal(written(cell))) for cell in row] for row in rows]
             parts.append(Part(pipe_table(cells), page=page, whole=True))
-        elif block.role in ("table", "formula", "page"):
-            image = crop(block.role, page, block.box)
+        elif block.role in ("table", "formula", "page") or is_illegible(block):
+            image = crop(block.role if block.role in ("table", "page") else "formula", page, block.box)
+            doubtful = []
             parts.append(Part(image.markdown, page=page, whole=True, image=image))
         elif block.role == "code":
             margin = min(line.left for line in block.lines)
@@ -148,6 +149,11 @@ def block_parts(blocks: list[TextBox], spelling: Spelling, crop: Cropper) -> lis
             image = crop("formula", page, around(doubtful) if block.role != "code" else block.box)
             parts.append(Part(image.markdown, page=page, whole=True, image=image))
     return parts
+
+
+def is_illegible(block: TextBox) -> bool:
+    """Whether so many of its signs are unknown that the words between them would only mislead."""
+    return block.text.count(UNKNOWN) > max(3, sum(line.words for line in block.lines) / 4)
 
 
 def is_item(text: str) -> bool:
