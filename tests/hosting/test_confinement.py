@@ -143,7 +143,9 @@ def test_an_edit_cannot_bring_in_a_file(graph, private):
     graph.invoke(BOOK, THREAD)
     graph.invoke(Command(resume={"action": "edit", "value": {"files": [secret]}}), THREAD)
     spine = {"chapters": [{"title": "Spring tides", "sources": [secret, "door/secret.md"]}]}
-    state = graph.invoke(Command(resume={"action": "edit", "value": spine}), THREAD)
+    with pytest.raises(ValueError, match="not among the files"):
+        graph.invoke(Command(resume={"action": "edit", "value": spine}), THREAD)
+    state = graph.invoke(Command(resume={"action": "accept"}), THREAD)
 
     assert state["book"] and "zanzibar" not in json.dumps(state)
 

@@ -31,7 +31,7 @@ def manuscript_markdown(manuscript: Manuscript, folder: str) -> tuple[str, dict[
     parts += [written(part, folder) for part in manuscript.parts]
     text = MARKS.sub(lambda marks: footnote_marks(marks[0], manuscript), paragraphs(parts))
     files = {part.name: part.data for part in manuscript.parts if isinstance(part, Picture)}
-    return paragraphs([text, f"<!-- {EXPORT_MARK} -->", footnotes(manuscript)]) + "\n", files
+    return paragraphs([text, f"[//]: # ({EXPORT_MARK})", footnotes(manuscript)]) + "\n", files
 
 
 def written(part: Part, folder: str) -> str:

@@ -7,7 +7,7 @@ import zlib
 
 EXPORT_MARK = "Made with tutorgraph"  # in the metadata of a PDF, DOCX or EPUB, and as a comment in Markdown
 MARKS = {
-    ".md": re.compile(rb"^<!-- %b -->\r?$" % EXPORT_MARK.encode(), re.MULTILINE),
+    ".md": re.compile(rb"^\[//\]: # \(%b\)" % EXPORT_MARK.encode(), re.MULTILINE),
     ".html": re.compile(rb'<meta name="generator" content="tutorgraph"'),
     ".pdf": re.compile(rb"<pdf:Keywords>%b|/Keywords ?\(%b" % (EXPORT_MARK.encode(), EXPORT_MARK.encode())),
 }

@@ -25,7 +25,7 @@ def lay_out_again(
     units, chapters, notes = documents(library), [chapter for chapter in body(book) if chapter.blocks], []
     files = {unit.source.source: unit.passages for unit in units}
     old_files = {name: passages for name, passages in files.items() if name not in found.new_sources}
-    pools = shares(old_files, Spine.model_construct(chapters=chapters, concept_graph=book.concept_graph))
+    pools = shares(old_files, Spine.model_construct(chapters=[*chapters], concept_graph=book.concept_graph))
     adopt_new_passages(pools, [old_files.get(name, []) for name in found.edited], found)
     quoted = " ".join(plain(passage.text) for passage in book.passages.values())
     covers = label(book.language, "edition_covers", topics="\n").partition("\n")[0]
