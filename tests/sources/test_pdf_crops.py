@@ -131,6 +131,7 @@ def test_a_book_shows_and_credits_its_crops_even_after_the_file_has_gone(course,
         written = (tmp_path / "site" / name).read_text(encoding="utf-8").partition("<template")[0]
         assert "Source: tides.pdf, p. 1" in written
         assert "Source: tides.pdf, p. 2" in written
+    assert (tmp_path / "site" / "book.md").read_text(encoding="utf-8").count(f"\n{CAPTION}") == 1
     assert sorted(map(has_red, (tmp_path / "site" / "figures").glob("*.png"))) == [False, True]
 
 

@@ -53,14 +53,18 @@ class SourcePictures:
             return
         text: list[str] = []
         due: list[str] = []
-        for kind, part in [*top_blocks(markdown), ("end", "")]:
+        parts = [*top_blocks(markdown), ("end", "")]
+        for place, (kind, part) in enumerate(parts):
             pictures: list[SourcePicture | None] = []
             # A formula, list or table stays with the words that lead up to it, and a caption with its figure.
             if kind == "end" or (kind in ("paragraph_open", "heading_open") and CITATION_MARK.sub("", part).strip()):
                 pictures, due = [self.picture(asset) for asset in due], []
             due += [asset for mark in CITATION_MARK.findall(part) for asset in self.following.pop(mark, [])]
             if placed := PLACED.fullmatch(part):
-                pictures, part = [*pictures, self.picture(placed[1], marks=placed[2])], ""
+                caption = ""
+                if placed[1] in self.known and is_caption(parts[place + 1][1], self.known[placed[1]][0]):
+                    caption, parts[place + 1] = parts[place + 1][1], ("caption", "")
+                pictures, part = [*pictures, self.picture(placed[1], caption, placed[2])], ""
             elif asset := next((one for one in due if is_caption(part, self.known[one][0])), None):
                 due.remove(asset)
                 pictures, part = [*pictures, self.picture(asset, caption=part)], ""

@@ -47,7 +47,9 @@ class Rect(NamedTuple):
 
 
 def around(boxes: Iterable[Rect]) -> Rect:
-    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+    if len(listed := list(boxes)) == 1:
+        return listed[0]
+    lefts, bottoms, rights, tops = zip(*listed, strict=True)
     return Rect(min(lefts), min(bottoms), max(rights), max(tops))
 
 

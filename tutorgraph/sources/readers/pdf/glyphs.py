@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from tutorgraph.sources.readers.pdf.boxes import Rect
-from tutorgraph.sources.readers.pdf.ligatures import recognise
 from tutorgraph.sources.readers.pdf.objects import Handle, PageObjects, placed, typed, unchecked
 
 BREAK_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
@@ -47,7 +46,7 @@ GET_OWNER, IS_UNMAPPED = (
     unchecked(raw.FPDFText_HasUnicodeMapError),
 )
 GET_CONTENT_ID = unchecked(raw.FPDFPageObj_GetMarkedContentID)
-GET_ROOM = unchecked(raw.FPDFText_GetLooseCharBox)
+GET_ROOM, IS_HYPHEN = unchecked(raw.FPDFText_GetLooseCharBox), unchecked(raw.FPDFText_IsHyphen)
 GET_TYPEFACE = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p)
 
 
@@ -108,11 +107,11 @@ class Glyphs:
         self.is_plain = objects.matrix.get() == (1, 0, 0, 1, 0, 0)
         self.heights: dict[int, float] = {}
         self.outlines = {ink.handle.value: ink.box for ink in objects.texts}
-        self.fonts: dict[int | None, Font] = {}
+        self.fonts: dict[int | None, Font] = {}  # by the address of the font, and of each object in it
         indices = range(max(0, raw.FPDFText_CountChars(textpage)))
         self.owners = list(map(GET_OWNER, repeat(textpage), indices))
         self.text = array("I", map(GET_CODE, repeat(textpage), indices)).tobytes().decode("utf-32-le", "surrogatepass")
-        self.letters = list(self.text)
+        self.letters, self.is_bidirectional = list(self.text), bool(RIGHT_TO_LEFT.search(self.text))
         unmapped = compress(indices, map(IS_UNMAPPED, repeat(textpage), indices))
         self.name_glyphs({*unmapped, *(match.start() for match in UNNAMED.finditer(self.text))})
         for match in ASTRAL.finditer(self.text):  # a mathematical 𝑥 becomes the plain letter
@@ -129,7 +128,7 @@ class Glyphs:
         trusted = {at for own in bitmaps.values() if keeps_to_ascii([self.text[at] for at in own]) for at in own}
         for index in unnamed:
             code, font = self.text[index], self.font(index).name
-            if code == "\x02" and raw.FPDFText_IsHyphen(self.page, index):
+            if code == "\x02" and IS_HYPHEN(self.page, index):
                 self.letters[index] = BREAK_HYPHEN
             elif "symbol" in font and code > "\uf000":
                 self.letters[index] = SYMBOL_FONT.get(chr(ord(code) & 0xFF), UNKNOWN)
@@ -150,6 +149,8 @@ class Glyphs:
         return any(self.font(other) == self.font(index) for other in near) and not self.font(index).math
 
     def ligature(self, index: int) -> str:
+        from tutorgraph.sources.readers.pdf.ligatures import recognise  # few files need the imaging library
+
         box, owner = self.box(index), self.owners[index]
         whole, size = self.outlines.get(owner, box), max(self.size(index), box.height / 2, 1)
         return recognise(self.objects.page, typed(Handle(owner)), whole, box, size, self.ligatures)
@@ -167,16 +168,13 @@ class Glyphs:
 
     def spans(self, levels: dict[int, int]) -> Iterator[Span]:
         """`levels` has the level of each piece of content that is tagged as a heading."""
-        end = 0
+        end, rotation = 0, self.objects.page.get_rotation()
         for owner, run in groupby(self.owners):
             start, end = end, end + len(list(run))
             if not owner:  # a space or a line's end that PDFium has added
                 continue
             size, font, outline = self.size(start), self.font(start), self.outlines.get(owner, self.objects.box)
-            matrix = self.objects.matrix
-            along, across = self.matrix[0], self.matrix[1]
-            along, across = along * matrix.a + across * matrix.c, along * matrix.b + across * matrix.d
-            turn = round(math.atan2(across, along) * 6 / math.pi) * 30 % 360
+            turn = round((math.degrees(math.atan2(self.matrix[1], self.matrix[0])) - rotation) / 30) * 30 % 360
             level = levels.get(GET_CONTENT_ID(Handle(owner)), 0) if levels else 0
             for first, stop, left, right in self.pieces(start, end, owner, size) if size > SMALLEST_TYPE else ():
                 box = outline if turn else Rect(left, outline.bottom, right, outline.top)
@@ -204,8 +202,12 @@ class Glyphs:
                 text = "".join(
                     " " if stroke.grown(0, size).holds(self.box(at)) else one for at, one in enumerate(text, start)
                 )
-        if RIGHT_TO_LEFT.search(text) or text == " ":  # PDFium's order cannot be trusted, so each letter is placed
+        if text == " " or (self.is_bidirectional and RIGHT_TO_LEFT.search(self.line_at(start))):
+            # PDFium's order cannot be trusted, so each letter is placed.
             return [[at, at + 1, *self.sides(at)] for at, one in enumerate(text, start) if one == self.text[at]]
+        if " " not in text and len(text) < 9:  # most objects, in a page with formulas
+            left, right = self.sides(start)
+            return [[start, end, left, self.sides(end - 1)[1] if text[1:] else right]]
         found: list[list[Any]] = []
         # Looking at each word costs, and a long run that is as dense as prose has no room for a gap.
         dense = len(text) > 30 and self.outlines.get(owner, self.objects.box).width < 0.46 * size * len(text)
@@ -218,6 +220,9 @@ class Glyphs:
             else:
                 found.append([first, stop, left, right])
         return found
+
+    def line_at(self, index: int) -> str:
+        return self.text[self.text.rfind("\n", 0, index) + 1 : index + 200].partition("\n")[0]
 
     def origin(self, index: int) -> tuple[float, float]:
         GET_ORIGIN(self.page, index, self.places[0], self.places[1])
@@ -232,7 +237,7 @@ class Glyphs:
     def sides(self, index: int) -> tuple[float, float]:
         """The left and right of the room that a letter takes up in its line."""
         GET_ROOM(self.page, index, self.room)
-        left, top, right, bottom = self.room
+        left, top, right, bottom = self.room[:]
         return (left, right) if self.is_plain else placed(self.objects.matrix, left, bottom, right, top)[::2]
 
     def size(self, index: int) -> float:
@@ -250,8 +255,10 @@ class Glyphs:
     def font(self, index: int) -> Font:
         if not (owner := self.owners[index]):
             return Font()
+        if owner in self.fonts:
+            return self.fonts[owner]
         if (typeface := GET_TYPEFACE(Handle(owner))) not in self.fonts:
             known = GET_FONT(self.page, index, self.name, self.name_size, None)
             name = self.name.value if known else b""
             self.fonts[typeface] = font_named(name) if name else Font(mono=is_monospaced(typeface))
-        return self.fonts[typeface]
+        return self.fonts.setdefault(owner, self.fonts[typeface])

@@ -43,8 +43,8 @@ def mark_outline(document: Any, pages: list[PdfPage]) -> None:
         if index is None or index >= len(pages) or not (wanted := letters_of(NUMBERING.sub("", entry.get_title()))):
             continue
         lines = [line for line in pages[index].lines if not line.level]
-        runs = (lines[start : start + count] for start in range(len(lines)) for count in (1, 2, 3))
-        likely = (run for run in runs if letters_of(run[-1].text)[-4:] in wanted)
+        ends = [end for end, line in enumerate(lines, 1) if letters_of(line.text[-12:])[-4:] in wanted]
+        likely = (lines[end - count : end] for end in ends for count in (1, 2, 3) if count <= end)
         found = [run for run in likely if letters_of(NUMBERING.sub("", " ".join(one.text for one in run))) == wanted]
         for line in max(found, key=lambda run: (run[0].size, run[0].bold, -len(run)), default=[]):
             line.level = entry.level + 1
@@ -64,7 +64,7 @@ def heading_levels(blocks: list[TextBox]) -> dict[TextBox, int]:
     )
     levels = {}
     for block in headings:
-        size, outer = round(block.size), section_kind(block.text) in ("bibliography", "dropped")
+        size, outer = round(block.size), section_kind(block.text) in ("bibliography", "contents", "credits")
         if block in known:
             levels[block] = known[block]
         elif known and (outer or block.text.lower() == "abstract"):

@@ -118,6 +118,12 @@ def in_same_box(last: Line, line: Line) -> bool:
     )
 
 
+def ends_list(block: list[Line], line: Line) -> bool:
+    """Whether the line stands under a list's item, and further left than its mark."""
+    is_outdented = 0.8 * line.size < block[0].left - line.left < 5 * line.size
+    return is_outdented and line.text[0].isupper() and bool(ITEM.match(block[0].text))
+
+
 def starts_block(block: list[Line], line: Line, near: list[Line], leading: float, body: float) -> bool:
     last = block[-1]
     step = (last.y - line.y) / (max(last.size, line.size) or 1)
@@ -138,6 +144,8 @@ def starts_block(block: list[Line], line: Line, near: list[Line], leading: float
     if (last.bold and len(block) < 4 and not line.bold and not line.lead and not STATEMENT.match(block[0].text)) or (
         line.bold and not last.bold and line.words
     ):
+        return True
+    if ends_list(block, line):
         return True
     if line.text[0].islower() or (len(block) == 1 and CAPTION.fullmatch(last.text)):
         return False

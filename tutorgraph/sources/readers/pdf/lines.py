@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import attrgetter
 
 from tutorgraph.sources.readers.pdf.boxes import Rect, around
 from tutorgraph.sources.readers.pdf.direction import in_logical_order
@@ -47,7 +48,10 @@ def page_lines(spans: list[Span], upright_rules: list[Rect], gutter: float) -> l
 
 
 def continues(row: list[Span], span: Span) -> bool:
-    last, main = row[-1], max(row[-6:], key=lambda one: one.size)
+    last = row[-1]
+    if span.y == last.y and span.box.left > last.box.left and not last.text.endswith(BREAK_HYPHEN):
+        return True
+    main = max(row[-6:], key=attrgetter("size"))
     size = max(main.size, span.size)
     rise, gap = abs(span.y - main.y) / size, (span.box.left - last.box.right) / size
     if last.text.endswith(BREAK_HYPHEN):
@@ -59,7 +63,7 @@ def continues(row: list[Span], span: Span) -> bool:
 
 def divided(row: list[Span], upright_rules: list[Rect], gutter: float) -> Line:
     """The line, with its cells."""
-    if backwards := any(RIGHT_TO_LEFT.search(span.text) for span in row):
+    if backwards := bool(RIGHT_TO_LEFT.search("".join([span.text for span in row]))):
         row = sorted(row, key=lambda span: span.box.centre[0])
     else:
         row = [span for span in row if span.text.strip()]

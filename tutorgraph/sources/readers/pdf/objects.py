@@ -80,8 +80,9 @@ class PageObjects:
         is_plain = matrix.get() == (1, 0, 0, 1, 0, 0)
         for handle in handles:
             GET_BOUNDS(handle, *self.sides)
-            box = Rect(*self.numbers) if is_plain else placed(matrix, *self.numbers)
-            kind, clip = GET_TYPE(handle), self.clip(handle, matrix, view)
+            box = Rect(*self.numbers[:]) if is_plain else placed(matrix, *self.numbers[:])
+            kind, paths = GET_TYPE(handle), GET_CLIP(handle)
+            clip = self.clip(paths, matrix, view) if COUNT_CLIPS(paths) > 0 else view
             if not box.touches(clip) or (clip is not view and not clip.area):
                 raw.FPDFPageObj_SetIsActive(typed(handle), False)
             elif kind == raw.FPDF_PAGEOBJ_TEXT:
@@ -95,8 +96,7 @@ class PageObjects:
             else:
                 self.add_graphic(handle, kind, box.within(clip))
 
-    def clip(self, handle: Handle, matrix: Any, view: Rect) -> Rect:
-        clip = GET_CLIP(handle)
+    def clip(self, clip: Handle, matrix: Any, view: Rect) -> Rect:
         for path in range(COUNT_CLIPS(clip)):
             key = GET_SEGMENT(clip, path, 0).value  # objects share their clipping paths
             if key and key not in self.outlines:

@@ -68,7 +68,8 @@ def read(upload: SourceFile) -> ParsedFile:
     body = body_size([page.lines for page in pages])
     drawn = without_decoration([page.graphics for page in pages])
     for page, lines in zip(pages, without_running_heads([page.lines for page in pages], body), strict=True):
-        page.lines, page.graphics = lines, drawn[page.number - 1]
+        page.lines = [line for line in lines if not CONTENTS_LINE.search(line.text)]
+        page.graphics = drawn[page.number - 1]
     blocks = without_overlays(pages, [blocks_of(page, body) for page in pages])
     spelling, laid_out = Spelling(blocks), blocks
     draft = identified(opening, blocks, stated, spelling)
@@ -76,13 +77,18 @@ def read(upload: SourceFile) -> ParsedFile:
         draft.title = draft.title if draft.title and UNKNOWN in title.text else spelling.heading(title)
         draft.parts = [Part(finished(literal(draft.title)), level=1, page=title.page)]
         blocks = without_front_matter(blocks, title, draft.authors)
-    blocks = [block for block in blocks if not is_imprint(block, body) and not CONTENTS_LINE.search(block.text)]
+    blocks = [block for block in blocks if not is_imprint(block, body)]
     # The lines from before the layout, so that what the layout loses is noticed; less what was dropped on purpose.
     dropped = {id(line) for block in laid_out for line in block.lines} - {
         id(line) for block in blocks for line in block.lines
     }
     draft.pages = [
-        "\n".join(written(line.text, in_code=True) for line in page.lines if id(line) not in dropped) for page in pages
+        "\n".join(
+            (line.text if line.text.isascii() else written(line.text, in_code=True))
+            for line in page.lines
+            if id(line) not in dropped
+        )
+        for page in pages
     ]
     draft.note = troubles([page for page in pages if page.trouble != "scanned" or not is_wanted])
     copy = f"{hashlib.sha256(upload.data).hexdigest()[:24]}.pdf"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from tutorgraph.sources.readers.pdf.boxes import Rect, around
 from tutorgraph.sources.readers.pdf.figures import FigureFinder
 from tutorgraph.sources.readers.pdf.formulas import formula_runs, is_untrusted
-from tutorgraph.sources.readers.pdf.layout import TextBox, in_columns, page_blocks
+from tutorgraph.sources.readers.pdf.layout import CAPTION, TextBox, in_columns, page_blocks
 from tutorgraph.sources.readers.pdf.lines import Line
 from tutorgraph.sources.readers.pdf.objects import Graphic
 from tutorgraph.sources.readers.pdf.tables import grid, ruled_tables, unruled_tables
@@ -26,7 +26,8 @@ def blocks_of(page: PdfPage, body: float) -> list[TextBox]:
     lines = page.lines
     if page.trouble == "scanned":
         return [*page_blocks(lines, page.number, body), TextBox([Line("", page.box, 0, body)], page.number, "page")]
-    finder = FigureFinder(page_blocks(lines, page.number, body), page.graphics, page.box, body)
+    has_figures = any(one.kind != "rule" for one in page.graphics) or any(CAPTION.match(line.text) for line in lines)
+    finder = FigureFinder(page_blocks(lines, page.number, body) if has_figures else [], page.graphics, page.box, body)
     captioned = finder.captioned()
     for caption, box in captioned.items():
         figure = Line("\n".join(line.text for line in caption.lines), box, box.bottom, body, role="figure")
@@ -58,11 +59,7 @@ def blocks_of(page: PdfPage, body: float) -> list[TextBox]:
                 line.role = "display"
     for rows in unruled_tables(lines):
         lines = replaced(lines, rows, table(rows, around(line.box for line in rows), grid(rows, [])))
-    return (
-        page_blocks(lines, page.number, body)
-        if lines != page.lines or any(one.role for one in lines)
-        else finder.blocks
-    )
+    return page_blocks(lines, page.number, body)
 
 
 def table(rows: list[Line], box: Rect, cells: list[list[str]] | None) -> Line:

@@ -70,7 +70,8 @@ def with_bars(spans: list[Span], rules: list[Rect]) -> list[Span]:
     """Spans with each fraction, root and overline made into one."""
     for bar in sorted(rules, key=lambda bar: bar.width):
         reach = bar.grown(1.5, 40)
-        near = [span for span in spans if reach.touches(span.box) and not span.turn and span.text != " "]
+        level = [span for span in spans if reach.bottom < span.y < reach.top]
+        near = [span for span in level if reach.touches(span.box) and span.text != " "]
         inside = [span for span in near if min(span.box.right, bar.right) - max(span.box.left, bar.left) > 1]
         over, under = (touching(inside, bar, side) for side in (1, -1))
         root = [span for span in near if span.text[-1:] == "√" and bar.grown(1.5, 1.5).touches(span.box)][:1]
@@ -147,7 +148,8 @@ def written(text: str, *, in_code: bool = False) -> str:
             (base or "{}") + "".join(f"{mark}{{{signs.translate(LATEX_ESCAPES)}}}" for mark, signs in marked)
         )
 
-    text = re.sub(f"(?:[{UP}{DOWN}]?\u0338|/(?=∈)) ?([{UP}{DOWN}]?.)", "\\1\u0338", text)
+    if "\u0338" in text or "/∈" in text:  # the stroke of ≠ is drawn before its sign
+        text = re.sub(f"(?:[{UP}{DOWN}]?\u0338|/(?=∈)) ?([{UP}{DOWN}]?.)", "\\1\u0338", text)
     text = re.sub("\u200b ?→", "↦", text).replace(BREAK_HYPHEN, "-")
     if UP in text or DOWN in text:
         text = SCRIPTED.sub(script, text)
@@ -157,5 +159,4 @@ def written(text: str, *, in_code: bool = False) -> str:
     if in_code:
         return text.replace(TERM, "")
     text = re.sub(f"{TERM}([^{TERM}]*?)([.,;:]?){TERM}", lambda m: hidden("*") + m[1] + hidden("*") + m[2], text)
-    text = re.sub(r"(?<=[^\s<>!:=+*/-])([=+]) (?=\S)(?<![a-zA-Z0-9]\+ )| ([=+])(?=[(\w])(?<!\w \+)", r" \1\2 ", text)
     return LOOSE_SPACE.sub("", text.replace(". . .", "…").replace(TERM, ""))

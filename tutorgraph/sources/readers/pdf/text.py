@@ -10,7 +10,7 @@ from tutorgraph.sources.readers.inline import fenced, finished, literal, pipe_ta
 from tutorgraph.sources.readers.pdf.boxes import Rect, around
 from tutorgraph.sources.readers.pdf.glyphs import BREAK_HYPHEN, UNKNOWN
 from tutorgraph.sources.readers.pdf.headings import heading_levels
-from tutorgraph.sources.readers.pdf.layout import CAPTION, ITEM, NUMBERED, TextBox, has_ended
+from tutorgraph.sources.readers.pdf.layout import CAPTION, ITEM, NUMBERED, TextBox, ends_list, has_ended
 from tutorgraph.sources.readers.pdf.scripts import TERM, UNREAD, UP, written
 from tutorgraph.state.passages import Image
 from tutorgraph.text.sentences import sentence_spans
@@ -106,6 +106,8 @@ def join_sentence(last: TextBox, block: TextBox) -> None:
 def runs_on(last: TextBox, block: TextBox) -> bool:
     end, start = last.lines[-1], block.lines[0]
     if has_ended(end) or ITEM.match(start.text) or start.lead or start.bold or block.page > last.page + 1:
+        return False
+    if ends_list(last.lines, start):
         return False
     if min(end.words, start.words) > 2 and abs(last.size - block.size) > 0.07 * block.size:
         return False
