@@ -161,7 +161,7 @@ def test_a_picture_is_shown_once_after_the_paragraph_that_first_cites_it(out):
         (assets_folder() / name).write_bytes(b"bytes")
     book = english_book()
     book.passages["p1"] = replace(book.passages["p1"], images=(Image("spring.png", "A spring"), Image("lost.png")))
-    next(one for one in book.blocks() if one.type == "animation").data["video"] = "clip.mp4"
+    next(one for one in book.blocks() if one.type == "animation").data.video = "clip.mp4"
     publish(book, out)
     html = page(out, "chapter-1.html")
     [picture] = html.select("img")

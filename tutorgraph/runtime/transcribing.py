@@ -118,5 +118,7 @@ async def ask_about(image: Image, session: Session) -> None:
     is_first = await run_in_pool(keep)
     if failure and is_first:
         warn(f"The model could not read a picture, so crops and scanned pages are not transcribed. {failure}")
-    elif failure:
-        warn(f"A {image.kind} on page {image.page} of a PDF was not transcribed, and stays a picture. {failure}")
+    elif failure or not said:
+        warn(
+            f"A {image.kind} on page {image.page} of a PDF was not transcribed, and stays a picture. {failure}".strip()
+        )

@@ -140,6 +140,9 @@ class Glyphs:
                 self.letters[index] = (font != "" and self.is_in_word(index) and self.ligature(index)) or UNKNOWN
             else:
                 self.letters[index] = " "
+        for match in re.finditer("\r(?!\n)", self.text):  # Ghostscript's tables give this for a bitmap font's "c"
+            if match.start() not in unnamed and self.owners[match.start()] and not self.font(match.start()).name:
+                self.letters[match.start()] = "c"
         for match in MISNAMED.finditer(self.text):
             if re.search("calibri|carlito|lato", self.font(match.start()).name):
                 self.letters[match.start()] = self.ligature(match.start()) or match[0]

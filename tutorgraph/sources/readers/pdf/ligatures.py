@@ -66,4 +66,6 @@ def likeness(one: Image.Image, other: Image.Image | None) -> float:
     pixels = [numpy.asarray(shape.resize((32, 32)).filter(ImageFilter.GaussianBlur(1.5))).ravel() for shape in shapes]
     if not all(map(numpy.ptp, pixels)):
         return 0
-    return float(numpy.corrcoef(*pixels)[0, 1] - abs(numpy.log(numpy.divide(shapes[0].size, shapes[1].size))).sum())
+    return float(
+        numpy.corrcoef(pixels[0], pixels[1])[0, 1] - abs(numpy.log(numpy.divide(shapes[0].size, shapes[1].size))).sum()
+    )

@@ -43,10 +43,12 @@ def blocks_of(page: PdfPage, body: float) -> list[TextBox]:
             drawn = any(one.kind in ("curve", "image") and box.holds(one.box) for one in finder.graphics)
             lines = replaced(lines, rows, table(rows, box, None if drawn else grid(rows, bands)))
             figures = [figure for figure in figures if not box.holds(figure)]
-    for box in figures:
+    for box in sorted(figures, key=lambda box: (-box.top, box.left)):
         labels = set(finder.labels(box, captioned=False))
         lines = [line for line in lines if line not in labels]
-        above = [place for place, line in enumerate(lines, 1) if line.y > box.centre[1] and line.box.shares_column(box)]
+        above = [
+            place for place, line in enumerate(lines, 1) if line.box.top >= box.top - 1 and line.box.shares_column(box)
+        ]
         place = min(above, key=lambda place: lines[place - 1].y, default=min(1, len(lines)))
         lines.insert(place, Line("", box, box.bottom, body, role="figure"))
     lines = in_columns(lines)
