@@ -1,18 +1,14 @@
-import shutil
-
 import pytest
 
 from tests.reader import samples
+from tests.reader.tabs import running_chromium
 from tutorgraph.render.publish import publish
 
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+    with running_chromium() as chromium:
+        yield chromium
 
 
 @pytest.fixture(scope="module")

@@ -21,7 +21,7 @@ def test_a_quiz_marks_and_explains_and_progress_outlasts_a_reload(visit):
     page.reload()
     expect(page.locator(".result").first).to_have_text("Not quite. Answer: B")
     expect(page.get_by_text("set by mass and stiffness")).to_be_visible()
-    page.locator(".turn").scroll_into_view_if_needed()
+    page.get_by_label("Mark as read").check()
     expect(page.locator("[aria-current=page] .state")).to_have_text("✓")
 
     page.locator(".brand").click()
@@ -108,7 +108,7 @@ def test_the_map_the_keys_and_the_theme(visit):
     page.keyboard.press("ArrowRight")
     expect(page.locator("h1")).to_have_text("Glossary")
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
-    expect(page.locator("#resonance a")).to_have_attribute("href", "chapter-2.html#decay")
+    expect(page.locator("#resonance dt a")).to_have_attribute("href", re.compile(r"chapter-2\.html.*#p_"))
 
 
 def test_a_finished_page_learns_that_other_chapters_have_arrived(visit, shelf):
@@ -161,6 +161,7 @@ def test_markup_in_any_field_stays_text_and_the_policy_would_stop_it_anyway(visi
             "expression",
             "name",
             "role",
+            "style",
         )
         naming = key in ("id", "passage", "covers", "before", "after")
         return value + markup if isinstance(value, str) and not enumerated and not naming else value

@@ -179,6 +179,7 @@ def add_run_options(parser: Parser) -> None:
     add("--kb", action="append", metavar="NAME", help="a knowledge base to use; repeatable")
     add_reading_options(parser)
     add("--no-pictures", dest="pictures", action="store_const", const=False, help="leave out the sources' pictures")
+    add("--originals", action="store_const", const=True, help="publish the cited PDFs too, whole, and link to them")
     add("--thread", metavar="ID", help="a name to resume by (made up)")
     add("--out", metavar="DIR", help="where to write (a new folder here, named after the title)")
     add("--language", metavar="CODE", help="such as en or zh (that of the request, else of the sources)")

@@ -160,6 +160,9 @@ def status_of(document: Book | Report) -> Literal["complete", "partial", "failed
 def delivered(state: ThreadState, session: Session, document: Book | Report) -> Update:
     if gone := departed(document, session.library):
         warn(f"Cited passages that have left the sources: {len(gone)}. Run `update` to mend what rests on them.")
+    # Asked of the library each time, so that an older version cannot bring back a file that has been excluded since.
+    cited = dict.fromkeys(citation.source for citation in document.citations if session.run.originals)
+    document.originals = {source.source: source.pdf for source in map(session.library.describe, cited) if source.pdf}
     if state.out_dir:
         write_out(document, session.environment.path(state.out_dir))
     problems = (block.problem for block in document.blocks() if block.problem)

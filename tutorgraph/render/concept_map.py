@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from tutorgraph.render import svg
 from tutorgraph.render.labels import label
 from tutorgraph.render.overview import body, concepts_taught
+from tutorgraph.render.plain import plain_text
 from tutorgraph.state.document import Book
 
 TITLE_COLUMN = 150
@@ -30,7 +31,7 @@ class Pill(NamedTuple):
 
 
 def concept_map_svg(book: Book, hrefs: Mapping[str, str] | None = None, width: int = svg.WIDE) -> str:
-    """`hrefs` maps chapter ids to the addresses that their concepts link to."""
+    """`hrefs` maps the concepts' ids to the addresses that they link to."""
     return draw(book.model_dump_json(include=PLAN), tuple((hrefs or {}).items()), width)
 
 
@@ -58,8 +59,9 @@ def draw(plan: str, addresses: tuple[tuple[str, str], ...], width: int) -> str:
                 x, y, row_height, row = left, y + row_height + ROW_GAP, 0, row + 1
             pill = pills[concept.id] = Pill(x, y, words.width + 18, words.height + 11, row, len(pills), number - 1)
             shape = svg.box(*pill[:4], pill.hue, 14) + words.at(x + pill.width / 2, y + pill.height / 2)
-            href = hrefs.get(chapter.id)
-            shapes.append(svg.element("a" if href else "g", shape, href=href, data_concept=pill.order))
+            href = hrefs.get(concept.id)
+            name = plain_text(concept.label) if href else None
+            shapes.append(svg.element("a" if href else "g", shape, href=href, aria_label=name, data_concept=pill.order))
             x, row_height = x + pill.width + GAP, max(row_height, pill.height)
         y = max(y + row_height, bottom) + BAND_PADDING
     if not pills:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tutorgraph.blocks.key_terms import KeyTerms
 from tutorgraph.render.layout import Marker, in_words, with_flags
+from tutorgraph.render.lessons import where_taught
 from tutorgraph.render.overview import body, concepts_taught, prerequisites
 from tutorgraph.render.plain import plain_text
 from tutorgraph.state.blocks import Block
@@ -22,6 +23,7 @@ class Term:
     number: int  # of the chapter that teaches it
     chapter: Chapter
     block: Block
+    href: str  # of the paragraph
     builds_on: list[Concept]
 
 
@@ -35,8 +37,9 @@ def glossary(book: Book, marker: Marker = in_words) -> list[Term]:
         entries += [(concept.label, concept.definition) for concept in concepts if concept.definition]
         before = {concept.label.casefold(): needed[concept.id] for concept in concepts}
         for term, definition in entries:
-            if term.casefold() not in terms and (block := where_taught(term, chapter)):
-                terms[term.casefold()] = Term(term, definition, number, chapter, block, before.get(term.casefold(), []))
+            key = term.casefold()
+            if key not in terms and (lesson := where_taught(term, definition, chapter, number, book.language)):
+                terms[key] = Term(term, definition, number, chapter, *lesson, before.get(key, []))
     if book.language.startswith(UNALPHABETIC):  # the order of their code points means nothing to a reader
         return list(terms.values())
     return sorted(terms.values(), key=lambda term: plain_text(term.term).casefold())
@@ -49,12 +52,12 @@ def glossary_entries(book: Book) -> list[GlossaryEntry]:
     ]
 
 
-def where_taught(term: str, chapter: Chapter) -> Block | None:
-    """Return the block that stresses the term, else is titled by it, else uses it most."""
-    name = term.casefold().partition(" (")[0]
-
-    def fit(block: Block) -> tuple[bool, bool, int]:
-        text = block.markdown.casefold()
-        return f"*{name}" in text, name in block.title.casefold(), text.count(name)
-
-    return max((block for block in chapter.blocks if block.kind.is_prose and not block.reviews), key=fit, default=None)
+def concept_links(book: Book, terms: list[Term]) -> dict[str, str]:
+    """Return, by id, the address of the paragraph that teaches each concept, or else of its chapter."""
+    known, links = {term.term.casefold(): term.href for term in terms}, {}
+    for number, (chapter, concepts) in enumerate(zip(body(book), concepts_taught(book), strict=True), 1):
+        for concept in concepts:
+            href = known.get(concept.label.casefold())
+            lesson = None if href else where_taught(concept.label, "", chapter, number, book.language)
+            links[concept.id] = href or (lesson.href if lesson else f"chapter-{number}.html")
+    return links

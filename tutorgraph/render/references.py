@@ -15,8 +15,12 @@ def numbering(document: Document) -> dict[str, int]:
     return {passage: number for number, passage in enumerate(passages, 1)}
 
 
-def page_name(source: str, page: int | None, language: str) -> str:
-    return label(language, "slide" if source.lower().endswith(".pptx") else "page", page=page) if page else ""
+def page_name(source: Source, page: int | None, language: str) -> str:
+    """Name a page by the number that is printed on it."""
+    if not page:
+        return ""
+    printed = source.page_labels[page - 1] if 0 < page <= len(source.page_labels) else page
+    return label(language, "slide" if source.source.lower().endswith(".pptx") else "page", page=printed)
 
 
 @dataclass
@@ -41,7 +45,7 @@ class References:
         quote_alone = Passage(citation.passage, citation.source, citation.quote)
         passage = self.document.passages.get(citation.passage, quote_alone)
         source = self.sources.get(citation.source, Source(citation.source))
-        place = [page_name(citation.source, citation.page, language)] if citation.page else []
+        place = [page_name(source, citation.page, language)] if citation.page else []
         place += [citation.time] if citation.time else []
         place += [heading for heading in passage.headings[-1:] if heading != source.title]
         transcribed = "transcribed" if any(image.transcription for image in passage.images) else None

@@ -13,10 +13,11 @@ from tutorgraph.home import assets_folder
 from tutorgraph.render import notices, views
 from tutorgraph.render.concept_map import concept_map_svg
 from tutorgraph.render.formulas import KATEX
-from tutorgraph.render.glossary import glossary
+from tutorgraph.render.glossary import concept_links, glossary
 from tutorgraph.render.labels import label, labels
 from tutorgraph.render.layout import laid_out, on_a_page
 from tutorgraph.render.markdown import FIGURES
+from tutorgraph.render.originals import Originals
 from tutorgraph.render.overview import OVERVIEW, body, overview_chapter
 from tutorgraph.render.page import Page
 from tutorgraph.render.plain import plain_text
@@ -27,7 +28,20 @@ from tutorgraph.state.document import Book, Chapter, Report
 from tutorgraph.text.identifiers import digest, slug
 
 HERE = Path(__file__).parent
-SCRIPTS = ("core", "progress", "highlight", "citations", "search", "study", "figures", "navigation")
+SCRIPTS = (
+    "core",
+    "storage",
+    "progress",
+    "place",
+    "highlight",
+    "citations",
+    "matching",
+    "study",
+    "figures",
+    "search",
+    "map",
+    "navigation",
+)
 STYLES = ("base", "layout", "prose", "blocks", "panels", "print")
 RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
 
@@ -60,18 +74,20 @@ class Site:
         self.glossary = glossary(document, on_a_page) if isinstance(document, Book) else []
         self.entries = book_entries(document, bool(self.glossary)) if isinstance(document, Book) else report
         self.assets: set[str] = set()
-        self.pictures = SourcePictures(self.references)
+        self.pictures, self.originals = SourcePictures(self.references), Originals(self.references)
+        self.concept_links = concept_links(document, self.glossary) if isinstance(document, Book) else {}
 
     def files(self, changed: Collection[str] | None, present: Collection[str]) -> dict[str, bytes]:
         """Everything, or only what the `changed` chapters alter and what is not `present` yet. Pages come last."""
         texts = {"reader/book.js": f"const BOOK = {json.dumps(self.summary(), ensure_ascii=False)};\n"}
         for position, entry in reversed(list(enumerate(self.entries))):
             if changed is None or not position or entry.id in (*changed, "glossary") or entry.href not in present:
-                page = Page(self.references, self.pictures, self.asset)
+                page = Page(self.references, self.pictures, self.originals, self.asset)
                 html = self.render(page, position)
                 found = json.dumps([position, page.search_entries()], ensure_ascii=False)
                 texts |= {f"reader/search/{entry.name}.js": f"addToSearch({found});\n", entry.href: html}
         fixed = reader_files() | {f"{FIGURES}/{name}": assets_folder() / name for name in sorted(self.assets)}
+        fixed |= self.originals.files
         wanted = {name: source for name, source in fixed.items() if changed is None or name not in present}
         files = {name: source.read_bytes() if isinstance(source, Path) else source for name, source in wanted.items()}
         return files | {name: text.encode(errors="replace") for name, text in texts.items()}
@@ -99,8 +115,12 @@ class Site:
             {"id": one.id, "name": one.name, "title": plain_text(one.title), "number": one.number, "coming": one.coming}
             for one in self.entries
         ]
-        document = self.document
-        return {"id": document.id or digest(document.title), "pages": pages, "labels": labels(document.language)}
+        document, links = self.document, self.concept_links
+        concepts = document.concept_graph.nodes if isinstance(document, Book) else []
+        terms = {plain_text(one.label): links[one.id] for one in concepts if one.id in links}
+        terms |= {plain_text(one.term): one.href for one in self.glossary}
+        book_id = document.id or digest(document.title)
+        return {"id": book_id, "pages": pages, "terms": terms, "labels": labels(document.language)}
 
     def asset(self, name: str | None) -> str | None:
         """The address of a picture or video, which is then published; None if it is not on this machine."""
@@ -111,8 +131,7 @@ class Site:
 
     def concept_map(self) -> str:
         assert isinstance(self.document, Book)
-        hrefs = {entry.id: entry.href for entry in self.entries}
-        return views.both_widths(partial(concept_map_svg, self.document, hrefs))
+        return views.both_widths(partial(concept_map_svg, self.document, self.concept_links))
 
 
 def book_entries(book: Book, has_glossary: bool) -> list[Entry]:
@@ -149,6 +168,7 @@ def reader_files() -> dict[str, Path | bytes]:
         f"reader/reader.{suffix}": b"\n".join((HERE / "static" / f"{name}.{suffix}").read_bytes() for name in names)
         for suffix, names in (("js", SCRIPTS), ("css", STYLES))
     }
+    files |= {f"reader/{name}": HERE / "static" / name for name in ("shared.html", "shared.js")}
     for path in (KATEX / "katex.min.css", KATEX / "LICENSE", *sorted(KATEX.glob("fonts/*"))):
         files[f"reader/katex/{path.relative_to(KATEX).as_posix()}"] = path
     return files

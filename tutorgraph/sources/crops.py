@@ -6,8 +6,9 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterable
-from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from tutorgraph.home import assets_folder
 from tutorgraph.sources.limits import is_worker, restart_watchdog
@@ -15,6 +16,7 @@ from tutorgraph.sources.readers.pictures import store_asset
 from tutorgraph.state.passages import Image
 
 PIXELS_PER_POINT = 2.5
+QUOTE_PIXELS_PER_POINT = 2
 LONGEST_SIDE = 1600  # pixels
 failed: set[Path] = set()  # a book is published after each chapter, and must not wait for the same failure each time
 
@@ -31,7 +33,8 @@ def asset_path(name: str) -> Path:
 
 def make_crops(images: Iterable[Image]) -> None:
     """Draw those that have no file yet. PDFium is not thread-safe and can crash, so another process does it."""
-    wanted = {asset_path(one.asset): one for one in images if one.pdf and asset_path(one.pdf).is_file()}
+    in_order = sorted(images, key=lambda image: (image.pdf, image.page))  # so that each page is loaded once
+    wanted = {asset_path(one.asset): one for one in in_order if one.pdf and asset_path(one.pdf).is_file()}
     while missing := [path for path in wanted if path not in failed and not path.exists()]:
         request = json.dumps([vars(wanted[path]) for path in missing]).encode()
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join([*filter(None, sys.path)])}
@@ -40,18 +43,34 @@ def make_crops(images: Iterable[Image]) -> None:
         failed.update([path for path in missing if not path.exists()][:1])  # the one at which it stopped
 
 
-def draw(image: Image) -> bytes:
+@lru_cache(maxsize=1)
+def open_pdf(pdf: str) -> Any:
     import pypdfium2  # type: ignore[import-untyped]
 
+    return pypdfium2.PdfDocument(asset_path(pdf))
+
+
+@lru_cache(maxsize=1)
+def open_page(pdf: str, number: int, rotation: int) -> Any:
+    page = open_pdf(pdf)[number - 1]
+    page.set_rotation(rotation)
+    return page
+
+
+def draw(image: Image) -> bytes:
+    """A source edition quotes every paragraph, so quotes are drawn in sixteen greys, which are quick and small."""
     left, bottom, right, top = image.box
-    scale = min(PIXELS_PER_POINT, LONGEST_SIDE / max(right - left, top - bottom))
-    with closing(pypdfium2.PdfDocument(asset_path(image.pdf))) as document:
-        page = document[image.page - 1]
-        page.set_rotation(image.rotation)
-        width, height = page.get_size()
-        margins = (left, bottom, width - right, height - top)
-        picture = page.render(scale=scale, crop=margins, draw_annots=False).to_pil()
-        picture.save(drawn := io.BytesIO(), "PNG", dpi=(60 * scale, 60 * scale), compress_level=3)
+    page, is_quote = open_page(image.pdf, image.page, image.rotation), image.kind == "quote"
+    scale = min(
+        QUOTE_PIXELS_PER_POINT if is_quote else PIXELS_PER_POINT, LONGEST_SIDE / max(right - left, top - bottom)
+    )
+    width, height = page.get_size()
+    margins = [max(margin, 0) for margin in (left, bottom, width - right, height - top)]
+    picture = page.render(scale=scale, crop=margins, draw_annots=False, grayscale=is_quote).to_pil()
+    if is_quote:
+        picture = picture.convert("L").point(lambda grey: grey // 16)
+        picture.putpalette([17 * level for level in range(16) for _ in "RGB"])
+    picture.save(drawn := io.BytesIO(), "PNG", dpi=(60 * scale, 60 * scale), compress_level=3)
     return drawn.getvalue()
 
 

@@ -57,4 +57,5 @@ def parse(upload: SourceFile) -> Reading:
     source = Source("", draft.title or first, draft.authors, draft.year, draft.doi, detect_language(sample))
     words = sum(size(passage.text) for passage in passages)
     note = "; ".join(dict.fromkeys(filter(None, [draft.note, *upload.warnings, misreading_note(draft, upload)])))
-    return Reading(replace(source, words=words, subtitle=draft.subtitle), passages, note, upload.linked)
+    source = replace(source, words=words, subtitle=draft.subtitle, pdf=draft.pdf, page_labels=draft.page_labels)
+    return Reading(source, passages, note, upload.linked)

@@ -34,6 +34,8 @@ class ParsedFile:
     subtitle: str = ""
     note: str = ""  # what could not be read
     pages: list[str] = field(default_factory=list)  # each page's text layer, uncleaned
+    pdf: str = ""
+    page_labels: tuple[str, ...] = ()
 
 
 @dataclass

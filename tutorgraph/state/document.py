@@ -58,6 +58,7 @@ class Document(Record):
     status: Literal["running", "complete", "partial", "failed"] = "running"
     model: str | None = None  # None makes it a source edition, or an evidence brief
     pictures: bool = True  # whether the sources' own may be shown
+    originals: dict[str, str] = {}  # the cited PDFs that are published with it, each with the name of its copy
     chapters: list[Chapter] = []
     citations: list[Citation] = []  # exactly those that the blocks mark, in order of first use
     passages: dict[str, Passage] = {}  # exactly those that are cited

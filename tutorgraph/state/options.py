@@ -64,6 +64,7 @@ class Options(Record):
     include: Advanced[Strings] = []  # files to use although they would be held back
     notes: Advanced[bool] = False  # whether speaker notes count
     pictures: Advanced[bool] = True  # whether the sources' own pictures may be shown
+    originals: Advanced[bool] = False  # whether the cited PDFs are published too
     prompts: Advanced[PathText] = None
     out_parent: Advanced[PathText] = None  # with no `out`, make a folder in here, named after the title
     model: Advanced[str | None] = None

@@ -10,7 +10,7 @@ class Image:
     asset: str  # a file name in the assets folder; a crop is not there until something needs it
     alt: str = ""
     caption: str = ""  # the source's own, as Markdown
-    kind: str = "figure"  # or, where the text cannot be trusted: formula, table, page
+    kind: str = "figure"  # or, where the text cannot be trusted: formula, table, page; or quote, for a citation's lines
     pdf: str = ""  # for a crop: the copy of its PDF in the assets folder
     page: int = 0  # from 1
     box: tuple[float, ...] = ()  # left, bottom, right and top, in points on the page as it is shown
@@ -64,3 +64,5 @@ class Source:
     trail: tuple[tuple[int, str], ...] = ()
     part: str = ""  # the title of the part that holds its chapter
     course: str = ""  # the title of the whole
+    pdf: str = ""  # the name of its copy in the assets folder
+    page_labels: tuple[str, ...] = ()  # the numbers printed on its pages, unless they count from 1

@@ -5,19 +5,30 @@ whenReady(() => {
   let opener;
 
   function open(link) {
-    const { number, verdict, quote } = evidence[link.dataset.citation];
+    const { number, verdict, quote, crops, original } = evidence[link.dataset.citation];
     Object.assign(one(".verdict"), { className: `verdict ${verdict}`, textContent: label(verdict) });
     one(".found").replaceChildren(one(`#passage_${number}`).content.cloneNode(true));
     const passage = one(".passage", panel);
     if (!markQuote(passage, quote).length && quote) passage.prepend(make("p", {}, make("mark", {}, quote)));
+    if (crops) showAsPrinted(passage, crops);
+    if (original) one(".place", panel).append(" ", make("a", { href: original, target: "_blank" }, label("open_original")));
     if (opener) opener.ariaExpanded = "false";
     opener = link;
     link.ariaExpanded = "true";
     link.focus({ preventScroll: true }); // closing the panel returns the focus to where it was
     panel.togglePopover(true);
     place(link);
-    passage.scrollTop = (one("mark", passage)?.offsetTop ?? 0) - 48;
+    passage.scrollTop = crops ? 0 : (one("mark", passage)?.offsetTop ?? 0) - 48;
     panel.focus({ preventScroll: true });
+  }
+
+  /** The crops come first. The text stays, since a phone shows a full line of print too small to read. */
+  function showAsPrinted(passage, crops) {
+    const pieces = crops.flatMap(({ src, width, page }, index) => [
+      make("img", { src, width: 1.5 * width, alt: index ? "" : label("as_printed"), onload: () => place(opener) }),
+      page === crops[index + 1]?.page ? "" : make("small", {}, page),
+    ]);
+    passage.prepend(make("figure", { className: "printed" }, ...pieces), make("p", { className: "kicker" }, label("as_text")));
   }
 
   function place(link) {

@@ -6,6 +6,7 @@ const PAGE = BOOK.pages.find((page) => page.id === root.dataset.page) ?? BOOK.pa
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const whenReady = (action) => document.addEventListener("DOMContentLoaded", action);
+const targetOfAddress = () => one(":target") ?? document.getElementById(location.hash.slice(1));
 const label = (key, values = {}) => BOOK.labels[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const address = (page, anchor = "") => `${page.name}.html#${encodeURIComponent(anchor)}`;
 
@@ -16,24 +17,21 @@ function make(tag, properties, ...children) {
   return element;
 }
 
-// Storage may be forbidden or full. Everything then still works, and is forgotten with the page.
-const unsaved = new Map();
+// The second click of a double click, tap or Enter must not land on a control that the first one brought there.
+const DOUBLE_CLICK_MS = 500;
+let lastClick;
 
-function load(key) {
-  try {
-    return unsaved.get(key) ?? JSON.parse(localStorage.getItem(`tutorgraph:${key}`));
-  } catch {
-    return null;
-  }
+function ignoreSecondClick(event) {
+  if (!event.isTrusted) return;
+  const { timeStamp: time, clientX: x, clientY: y } = event;
+  const control = event.target.closest("a, button, summary, label, .cards");
+  const isClose = lastClick && time - lastClick.time < DOUBLE_CLICK_MS && Math.hypot(x - lastClick.x, y - lastClick.y) < 20;
+  const isSecond = event.detail > 1 || (isClose && lastClick.control?.checkVisibility() === false);
+  if (isSecond && control && lastClick?.control && (control !== lastClick.control || control.matches(".cards"))) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else lastClick = { time, x, y, control };
 }
 
-function save(key, value) {
-  try {
-    localStorage.setItem(`tutorgraph:${key}`, JSON.stringify(value));
-  } catch {
-    unsaved.set(key, value);
-  }
-}
-
+addEventListener("click", ignoreSecondClick, true);
 root.classList.add("js");
-root.dataset.theme = load("theme") ?? "";

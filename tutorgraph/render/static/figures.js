@@ -1,4 +1,4 @@
-// Animations, plots and the concept map.
+// Animations and plots.
 const SAMPLES = 200;
 const OPERATIONS = new Map([
   ["+", (a, b) => a + b],
@@ -64,27 +64,12 @@ function runAnimation(block) {
   one(".back", block).onclick = () => show(current - 1);
   one(".forward", block).onclick = () => show(current + 1);
   one(".play", block).onclick = () => (timer ? show(current) : show((current + 1) % steps.length, true));
+  block.addEventListener("reveal", ({ target }) => show(steps.findIndex((step) => step.contains(target))));
   show(0);
 }
 
-/** Pointing at a concept picks out what it builds on, and what builds on it. */
-function traceConcepts(map) {
-  function trace({ target, type }) {
-    const chosen = type.endsWith("out") ? undefined : target.closest("[data-concept]")?.dataset.concept;
-    const related = new Set([chosen]);
-    map.classList.toggle("tracing", chosen !== undefined);
-    for (const arrow of all("[data-before]", map)) {
-      const ends = [arrow.dataset.before, arrow.dataset.after];
-      if (arrow.classList.toggle("traced", ends.includes(chosen))) ends.forEach((end) => related.add(end));
-    }
-    for (const concept of all("[data-concept]", map)) concept.classList.toggle("traced", related.has(concept.dataset.concept));
-  }
-  for (const type of ["pointerover", "pointerout", "focusin", "focusout"]) map.addEventListener(type, trace);
-}
-
-whenReady(() => {
+whenStored(() => {
   all(".interactive:has(.sliders)").forEach(runSliders);
   all(".animation:has(.steps)").forEach(runAnimation);
-  all(".map").forEach(traceConcepts);
   for (const drawing of all(".drawing")) drawing.style.setProperty("--least", `${0.72 * drawing.getAttribute("width")}px`);
 });

@@ -9,7 +9,7 @@ function* pieces(element) {
   for (const node of element.childNodes) {
     if (node.nodeType === Node.TEXT_NODE) yield { node, text: node.data };
     else if (node.matches(".katex")) yield { node, text: one("annotation", node).textContent, whole: true };
-    else if (!node.matches(".mark, svg, button")) yield* pieces(node);
+    else if (!node.matches(".mark, .flag, svg, button:not(.option), .letter")) yield* pieces(node);
   }
 }
 
@@ -46,12 +46,12 @@ function markQuote(element, markdown, className) {
   return markSpan(found, places[first], end + text.slice(end).match(/^[.!?%)”"。！？）]*/)[0].length, className);
 }
 
+/** Returns the marks in order. A match may run through emphasis and links, and is marked only once. */
 function markMatches(element, pattern) {
-  const texts = [...pieces(element)].filter((piece) => !piece.whole);
-  // From the end of each text, so that a mark does not shift the matches still to come.
-  return texts.flatMap((piece) =>
-    [...piece.text.matchAll(pattern)]
-      .reverse()
-      .flatMap((match) => markSpan([piece], match.index, match.index + match[0].length)),
-  );
+  const found = [...pieces(element)].map((piece) => (piece.whole ? { ...piece, text: one("math", piece.node).firstChild.firstChild.textContent } : piece));
+  const matches = [...found.map((piece) => piece.text).join("").matchAll(pattern)];
+  // From the end, so that a mark does not shift the matches still to come.
+  for (const { 0: text, index } of matches.reverse()) markSpan(found, index, index + text.length, "sought");
+  for (const inner of all(".sought .sought", element)) inner.replaceWith(...inner.childNodes);
+  return all(".sought", element);
 }

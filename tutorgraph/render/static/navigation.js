@@ -8,7 +8,6 @@ function followReading() {
     if (index === shown) return;
     shown = index;
     links.forEach((link, other) => (link.ariaCurrent = other === index ? "location" : null));
-    if (PAGE.number) remember((_, kept) => (kept.last = { page: PAGE.id, anchor: parts[index]?.id ?? "" }));
   });
 }
 
@@ -45,7 +44,7 @@ function addCopyButton(listing) {
 
 function onKey(event) {
   const command = event.ctrlKey || event.metaKey;
-  if (event.target.closest("input, dialog, video") || event.altKey) return;
+  if (event.target.closest("input:not([type=checkbox]), dialog, video") || event.altKey) return;
   if (event.key === (command ? "k" : "/")) {
     event.preventDefault();
     one(".find").click();

@@ -34,6 +34,7 @@ function showProgress() {
     if (page?.coming) link.append(make("span", { className: "state badge" }, label("coming")));
     else if (page?.read) link.append(make("span", { className: "state" }, "✓"));
   }
+  if (one(".tick")) one(".tick input").checked = record(PAGE, kept).read;
   const item = (page, anchor, title) => make("li", {}, make("a", { href: address(page, anchor) }, title));
   fill(".bookmarks", pages.flatMap((page) => Object.entries(page.bookmarks).map((mark) => item(page, ...mark))));
   if (!one(".progress")) return;
@@ -41,11 +42,11 @@ function showProgress() {
   const chapters = pages.filter((page) => page.number);
   const done = chapters.filter((page) => page.read).length;
   const last = chapters.find((page) => page.id === kept.last?.page);
-  one(".progress").hidden = !last;
+  one(".progress").hidden = !last && !done;
   one(".progress progress").value = done;
   one(".progress .count span").textContent = label("chapters_read", { done, total: chapters.length });
   fill(".weak", chapters.filter(isWeak).map((page) => item(page, "", page.title)));
-  if (last) Object.assign(one(".start"), { href: address(last, kept.last.anchor), textContent: label("resume") });
+  if (last) Object.assign(one(".start"), { href: address(last, kept.last.anchor).replace("#", "?continue#"), textContent: label("resume") });
 }
 
 function fill(selector, items) {
@@ -67,21 +68,28 @@ function addBookmark(heading) {
   heading.append(button);
 }
 
-whenReady(() => {
+/** What this page kept by itself, before the pages shared their storage, joins the rest. */
+function adoptOwnRecord(own) {
+  const kept = progress();
+  if (!own.pages[PAGE.id] || kept.pages[PAGE.id] || kept.cleared) return;
+  save(`book:${BOOK.id}`, { last: own.last, ...kept, pages: { ...kept.pages, [PAGE.id]: own.pages[PAGE.id] } });
+}
+
+const keptBeforeSharing = progress();
+whenStored(() => {
+  adoptOwnRecord(keptBeforeSharing);
   all("article > section:not(.panel) > h2").forEach(addBookmark);
+  const start = one(".start") && { href: one(".start").href, textContent: label("start") };
   one(".forget")?.addEventListener("click", () => {
     if (!confirm(label("forget_confirm"))) return;
-    save(`book:${BOOK.id}`, null);
-    location.reload();
+    save(`book:${BOOK.id}`, { format: PROGRESS_FORMAT, pages: {}, cleared: true });
+    if (start) Object.assign(one(".start"), start);
+    showProgress();
   });
-  if (PAGE.number && !PAGE.coming) {
-    remember((_, kept) => (kept.last = kept.last?.page === PAGE.id ? kept.last : { page: PAGE.id, anchor: "" }));
-    new IntersectionObserver(([end]) => {
-      if (!end.isIntersecting) return;
-      remember((page) => (page.read = true));
-      showProgress();
-    }).observe(one("#the_end"));
-  }
+  one(".tick input")?.addEventListener("change", ({ target }) => {
+    remember((page) => (page.read = target.checked));
+    showProgress();
+  });
   showProgress();
 });
 addEventListener("pageshow", (event) => event.persisted && showProgress());

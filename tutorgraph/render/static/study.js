@@ -19,8 +19,9 @@ function runQuiz(quiz) {
     }
     const given = questions.map((question) => answers[question.dataset.key]).filter(Boolean);
     const right = given.filter((answer) => answer.right).length;
+    const left = questions.length - given.length;
     one(".controls", quiz).hidden = !given.length;
-    one(".score", quiz).textContent = label("score", { right, total: given.length });
+    one(".score", quiz).textContent = left ? label("score_so_far", { right, left }) : label("score", { right, total: given.length });
   }
 
   for (const question of questions) {
@@ -33,6 +34,7 @@ function runQuiz(quiz) {
     });
   }
   one(".again", quiz).onclick = () => {
+    if (!confirm(label("quiz_confirm"))) return;
     remember(({ answers }) => questions.forEach((question) => delete answers[question.dataset.key]));
     show();
     one(".option", quiz).focus();
@@ -63,7 +65,13 @@ function runCards(deck) {
     remember((page) => (page.cards[queue.shift().dataset.key] = true));
     show(false);
   };
+  deck.addEventListener("reveal", ({ target }) => {
+    const card = target.closest(".card");
+    if (card) queue = [card, ...queue.filter((other) => other !== card)];
+    show(Boolean(target.closest("dd")), { focus: false });
+  });
   one(".again", deck).onclick = () => {
+    if (!confirm(label("cards_confirm"))) return;
     remember((page) => cards.forEach((card) => delete page.cards[card.dataset.key]));
     queue = [...cards];
     show(false);
@@ -71,7 +79,7 @@ function runCards(deck) {
   show(false, { focus: false });
 }
 
-whenReady(() => {
+whenStored(() => {
   // An answer to a question that has since been rewritten no longer counts.
   const asked = new Set(all(".question").map((question) => question.dataset.key));
   const outdated = PAGE.coming ? [] : Object.keys(record().answers).filter((key) => !asked.has(key));

@@ -16,6 +16,7 @@ from pypdf import PdfReader
 from tutorgraph.sources.limits import MAX_PAGES, restart_watchdog
 from tutorgraph.sources.misreading import places
 from tutorgraph.sources.parts import ParsedFile, Part, SourceFile, Unreadable
+from tutorgraph.sources.quoted_lines import PrintedLine, store_lines
 from tutorgraph.sources.readers import ocr
 from tutorgraph.sources.readers.inline import finished, literal
 from tutorgraph.sources.readers.pdf.boxes import Rect, clusters
@@ -30,17 +31,18 @@ from tutorgraph.sources.readers.pdf.identity import (
     without_front_matter,
     xmp_fields,
 )
-from tutorgraph.sources.readers.pdf.layout import body_size, is_imprint
+from tutorgraph.sources.readers.pdf.layout import body_size, in_columns, is_imprint
 from tutorgraph.sources.readers.pdf.lines import Line, page_lines
 from tutorgraph.sources.readers.pdf.margins import without_running_heads
 from tutorgraph.sources.readers.pdf.objects import Graphic, PageObjects
 from tutorgraph.sources.readers.pdf.overlays import without_overlays
+from tutorgraph.sources.readers.pdf.page_numbers import printed_numbers
 from tutorgraph.sources.readers.pdf.regions import PdfPage, blocks_of
 from tutorgraph.sources.readers.pdf.scripts import with_bars, written
 from tutorgraph.sources.readers.pdf.text import Spelling, block_parts, flowed
 from tutorgraph.sources.readers.pictures import store_asset
 from tutorgraph.state.passages import Image
-from tutorgraph.text.identifiers import digest
+from tutorgraph.text.identifiers import digest, letters_of
 
 TROUBLES = {
     "scanned": 'no text layer{} (scanned); install the OCR extra (pip install ".[ocr]" in the tutorgraph folder)',
@@ -67,9 +69,12 @@ def read(upload: SourceFile) -> ParsedFile:
     opening = next((page.lines for page in pages if page.lines), [])
     body = body_size([page.lines for page in pages])
     drawn = without_decoration([page.graphics for page in pages])
-    for page, lines in zip(pages, without_running_heads([page.lines for page in pages], body), strict=True):
+    kept = without_running_heads([page.lines for page in pages], body)
+    labels = printed_numbers(pages, kept)
+    for page, lines in zip(pages, kept, strict=True):
         page.lines = [line for line in lines if not CONTENTS_LINE.search(line.text)]
         page.graphics = drawn[page.number - 1]
+    printed = [printed_line(line, page) for page in pages for line in in_columns(page.lines)]
     blocks = without_overlays(pages, [blocks_of(page, body) for page in pages])
     spelling, laid_out = Spelling(blocks), blocks
     draft = identified(opening, blocks, stated, spelling)
@@ -85,9 +90,15 @@ def read(upload: SourceFile) -> ParsedFile:
     draft.note = troubles([page for page in pages if page.trouble != "scanned" or not is_wanted])
     copy = f"{hashlib.sha256(upload.data).hexdigest()[:24]}.pdf"
     draft.parts += block_parts(flowed(blocks), spelling, lambda kind, page, box: crop(kind, pages[page - 1], box, copy))
-    if any(part.image for part in draft.parts):
-        store_asset(copy, upload.data)  # the file may have moved by the time that a crop is needed
+    draft.pdf = store_asset(copy, upload.data)  # the file may have moved by the time that a crop is needed
+    draft.page_labels = labels
+    store_lines(copy, printed)
     return draft
+
+
+def printed_line(line: Line, page: PdfPage) -> PrintedLine:
+    box = Rect(*(round(side, 1) for side in line.box.within(page.box)))
+    return PrintedLine(letters_of(line.text), page.number, page.rotation, box)
 
 
 def crop(kind: str, page: PdfPage, box: Rect, copy: str) -> Image:
