@@ -31,7 +31,7 @@ QUESTIONS = [
     {"question": f"Is {number} odd?", "options": ["No", "Yes"], "answer": number % 2, "explanation": "Halve it."}
     for number in range(5)
 ]
-PART = {"question": "", "solution": "Eighty ms.", "answer": "Eighty ms."}
+PART = {"question": "", "solution": "Eighty ms."}
 PROBLEM = {"level": "applied", "problem": "How long is a round?", "hint": "Count both ways.", "parts": [PART]}
 
 

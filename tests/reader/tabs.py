@@ -49,9 +49,8 @@ class Tab:
         raise AssertionError(f"{expression} gave {value}")
 
     def texts(self, selector):
-        return self.run(
-            f"all({selector!r}).filter((e) => e.checkVisibility({{visibilityProperty: true}})).map((e) => e.textContent.trim())"
-        )
+        visible = f"all({selector!r}).filter((e) => e.checkVisibility({{visibilityProperty: true}}))"
+        return self.run(f"{visible}.map((e) => e.textContent.trim())")
 
     def centre(self, selector):
         self.wait(f"all({selector!r}).some((e) => e.checkVisibility())")
@@ -66,9 +65,7 @@ class Tab:
         self.press_at(*self.centre(selector), count, pointer)
 
     def in_view(self, selector):
-        return self.run(
-            f"(({{top}}) => top >= 40 && top < innerHeight - 20)(one({selector!r}).getBoundingClientRect())"
-        )
+        return 40 <= self.run(f"one({selector!r}).getBoundingClientRect().top") < HEIGHT - 20
 
 
 class ChromiumTab(Tab):

@@ -8,6 +8,7 @@ import pytest
 from benchmarks.reader import generated_book
 from tests.reader.samples import DATA, links
 from tutorgraph.blocks.figure import Figure
+from tutorgraph.errors import BadReply
 from tutorgraph.render import svg
 from tutorgraph.render.charts import plot_svg
 from tutorgraph.render.concept_map import concept_map_svg
@@ -64,11 +65,11 @@ def test_any_links_give_well_formed_boxes_that_do_not_overlap(kind):
 
 @pytest.mark.parametrize("width", [svg.WIDE, svg.NARROW])
 def test_the_concept_map_keeps_its_type_size_at_a_hundred_concepts(width):
-    drawing = concept_map_svg(generated_book(34), {"ch1": "chapter-2.html"}, width)
+    drawing = concept_map_svg(generated_book(34), {"idea 1.0": "chapter-2.html#p_1"}, width)
     assert len(elements(drawing, "rect")) == 102 and boxes_are_apart_and_inside(drawing)
     assert ElementTree.fromstring(drawing).get("width") == str(width)
     assert {one.get("font-size") for one in elements(drawing, "text")} == {"13"}
-    assert [one.get("href") for one in elements(drawing, "a")] == ["chapter-2.html"] * 3
+    assert [one.get("href") for one in elements(drawing, "a")] == ["chapter-2.html#p_1"]
 
 
 def test_a_deep_mind_map_fits_a_phone():
@@ -96,14 +97,14 @@ def test_a_chart_of_any_values_has_finite_coordinates(values, style):
 @pytest.mark.parametrize(
     ("figure", "reason"),
     [
-        ({"kind": "diagram"}, "at least one link"),
-        ({"kind": "chart"}, "needs its chart"),
+        ({"kind": "diagram"}, 'needs "links"'),
+        ({"kind": "chart"}, 'needs "chart"'),
         ({"kind": "comparison", "rows": [["a", "b"], ["c"]]}, "same"),
-        ({"kind": "chart", "chart": {"x": ["a", "b"], "series": [{"name": "s", "values": [1]}]}}, "1 values for 2"),
+        ({"kind": "chart", "chart": {"x": ["a", "b"], "series": [{"name": "s", "values": [1]}]}}, "one value in each"),
     ],
 )
 def test_a_figure_that_cannot_be_drawn_says_why(figure, reason):
-    with pytest.raises(ValueError, match=reason):
+    with pytest.raises(BadReply, match=reason):
         figure_svg(Figure(caption="c", alt="a", **figure))
 
 
