@@ -57,6 +57,8 @@ class Tab:
         return self.run(f"""(() => {{
             const element = all({selector!r}).find((e) => e.checkVisibility());
             element.scrollIntoView({{block: "nearest"}});
+            // Firefox does not scroll to a part of a drawing.
+            scrollBy(0, Math.max(element.getBoundingClientRect().bottom - innerHeight, 0));
             const box = element.getClientRects()[0];
             return [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
         }})()""")

@@ -29,7 +29,7 @@ def paragraph_anchor(markdown: str) -> str:
 def where_taught(term: str, definition: str, chapter: Chapter, number: int, language: str) -> Lesson | None:
     """Prefer the paragraph that is quoted as the definition, opens a part named for the term, or stresses it."""
     name = re.split(r" \(|（", plain_text(term))[0]
-    words = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", re.sub("(?<=[a-z]{3})s$", "", name))))
+    words = r"[\s*_-]*".join(map(re.escape, re.split(r"[\s-]+", re.sub("(?<=[a-z]{3})s$", "", name))))
     mention = re.compile(rf"(?<![a-z]){words}(?:e?s)?(?![a-z])", 0 if name.isupper() else re.IGNORECASE)
     defining = CITATION_MARK.sub("", definition).strip()[:80]
 

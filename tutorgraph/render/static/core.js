@@ -6,6 +6,7 @@ const PAGE = BOOK.pages.find((page) => page.id === root.dataset.page) ?? BOOK.pa
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const whenReady = (action) => document.addEventListener("DOMContentLoaded", action);
+const isFreshVisit = () => performance.getEntriesByType("navigation")[0]?.type === "navigate"; // not a reload, nor Back
 const targetOfAddress = () => one(":target") ?? document.getElementById(location.hash.slice(1));
 const label = (key, values = {}) => BOOK.labels[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const address = (page, anchor = "") => `${page.name}.html#${encodeURIComponent(anchor)}`;

@@ -19,7 +19,6 @@ function elementAt(place) {
 function keepPlace() {
   const { place, read } = record();
   const isContinued = location.search === "?continue";
-  const isFresh = performance.getEntriesByType("navigation")[0]?.type === "navigate";
   let isLookUp = Boolean(location.hash) && !isContinued;
   let start, timer;
 
@@ -36,7 +35,9 @@ function keepPlace() {
     });
   }
 
-  if (isFresh && (isContinued || (!location.hash && !read && !scrollY))) elementAt(place)?.scrollIntoView();
+  // The browser may not have reached the address's own target yet, and its scrolling there is not reading.
+  const resumes = isContinued || (!location.hash && !read && !scrollY);
+  if (isFreshVisit()) ((resumes && elementAt(place)) || targetOfAddress())?.scrollIntoView();
   if (!isLookUp) {
     remember((_, kept) => {
       if (!kept.last || kept.pages[kept.last.page]?.read) kept.last = { page: PAGE.id, anchor: place?.anchor ?? "" };

@@ -1,5 +1,6 @@
 // Search. Each page's text is a script of its own, loaded when search is first opened: a page on file:// may not fetch.
 const RESULTS_AT_ONCE = 40;
+const IN_A_CHAPTER = 10; // points, which put the lesson before the glossary and the overview
 const searchable = [];
 
 function addToSearch([position, parts]) {
@@ -20,7 +21,7 @@ function hit(part, patterns, reading) {
   const [anchor, text] = [...prose, [part.anchor, part.title]].reduce(best);
   if (reading === SEGMENTED && has(text) < patterns.length) return null;
   const named = has(part.title) === patterns.length ? 2 + (3 * part.title.match(any)[0].length) / part.title.length : 0;
-  const score = (named + has(text) + Math.log1p(part.text.match(any)?.length ?? 0)) * (part.page.number ? 1 : 0.6);
+  const score = named + has(text) + Math.log1p(part.text.match(any)?.length ?? 0) + (part.page.number ? IN_A_CHAPTER : 0);
   return { ...part, anchor, text: text === part.title ? (prose[0]?.[1] ?? "") : text, any, reading, score };
 }
 
@@ -54,7 +55,7 @@ function resultItem({ page, anchor, title, section, text, any, reading }, query)
 }
 
 /** Marks what a search or a term's link came for, and brings it into view. */
-function showSought() {
+function showSought({ scrolls }) {
   const asked = new URLSearchParams(location.search);
   const target = targetOfAddress() ?? one("article");
   const taught = Object.keys(BOOK.terms).filter((term) => !location.search && BOOK.terms[term] === address(PAGE, target.id));
@@ -70,6 +71,7 @@ function showSought() {
   const first = marks.find((mark) => target.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING) ?? target;
   for (let folded = first.closest("details"); folded; folded = folded.parentElement.closest("details")) folded.open = true;
   first.dispatchEvent(new Event("reveal", { bubbles: true })); // a card or a step comes to the front
+  if (!scrolls) return;
 
   target.scrollIntoView();
   const { bottom, right } = first.getBoundingClientRect();
@@ -124,6 +126,6 @@ whenReady(() => {
   };
 });
 
-whenStored(showSought);
+whenStored(() => showSought({ scrolls: isFreshVisit() }));
 // Another result of the same search, on this page, does not load it again.
-addEventListener("hashchange", () => one(":target[id^=p_]") && showSought());
+addEventListener("hashchange", () => one(":target[id^=p_]") && showSought({ scrolls: true }));
