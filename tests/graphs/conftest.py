@@ -68,7 +68,11 @@ class Thread:
     @property
     def planned(self):
         """The blocks, without those that code adds to every chapter."""
-        return [block for block in self.blocks if block["type"] not in IN_EVERY_CHAPTER and block["role"] != "summary"]
+        return [
+            block
+            for block in self.blocks
+            if block["type"] not in (*IN_EVERY_CHAPTER, "exercises") and block["role"] != "summary"
+        ]
 
 
 @pytest.fixture

@@ -38,7 +38,7 @@ def test_a_question_becomes_a_cited_report(research, model, services, tmp_path):
     assert all(re.match(r"CIT-\d-\d\d", mark) for mark in marks)
     assert report["citation_count"] == len({citation["passage"] for citation in report["citations"]})
     assert json.loads(report["traces"][0]["result"])[0].keys() == {"id", "source", "page", "text"}
-    assert research.blocks[1]["markdown"][60:100].split("[")[0] in model.asked("write_conclusion")[0].instructions
+    assert research.blocks[1]["markdown"][60:100].split("[")[0] in model.asked("write_conclusion")[0].shown
     assert (tmp_path / "report/report.md").exists()
     assert (model.repeated_calls, services.requests) == ([], [])
 

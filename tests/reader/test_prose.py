@@ -137,7 +137,15 @@ def test_the_overview_ignores_an_overview_that_is_already_there():
 
 def test_notices_name_what_is_missing_without_its_error_text():
     said = " ".join(notices(english_book()) + notices(report()))
-    for expected in ("Quiz: Resonance", "is cited and borne out", "40%", "waves.md", "Basin shape", "DuckDuckGo", "Retracted"):
+    for expected in (
+        "Quiz: Resonance",
+        "is cited and borne out",
+        "40%",
+        "waves.md",
+        "Basin shape",
+        "DuckDuckGo",
+        "Retracted",
+    ):
         assert expected in said
     assert "HTTP 500" not in said
     assert notices(chinese_book())[0].startswith("原文选编版")

@@ -42,7 +42,10 @@ class Cards(Content):
         return [Claim(card.back, f"{card.front}:", item=number) for number, card in enumerate(self.cards)]
 
     def markdown(self, language: str, answers: bool = True) -> str:
-        return bullets(strong(card.front) + label(language, "colon") + card.back for card in self.cards)
+        def pause(front: str) -> str:
+            return " " if front.endswith(("?", "？")) else label(language, "colon")
+
+        return bullets(strong(card.front) + pause(card.front) + card.back for card in self.cards)
 
     def study_cards(self, language: str) -> list[tuple[str, str, str]]:
         return [(card.front, card.front, card.back) for card in self.cards]

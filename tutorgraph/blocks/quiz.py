@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from string import ascii_uppercase
 
 from pydantic import Field
@@ -66,6 +67,12 @@ class Quiz(Content):
 
     def finish(self, supporting: Sequence[Passage]) -> list[str]:
         self.questions = list(map(shuffled, self.questions))
+        for before, item in pairwise(self.questions):  # by chance, a short quiz often has one letter throughout
+            if item.answer == before.answer and not keeps_order(item.options):
+                item.options, item.answer = (
+                    [item.options[-1], *item.options[:-1]],
+                    (item.answer + 1) % len(item.options),
+                )
         return []
 
     def markdown(self, language: str, answers: bool = True) -> str:

@@ -54,6 +54,11 @@ def uncited_case(claim: Claim, invented: bool, sources: Callable[[str], Sequence
     return Case(claim, [], fault=wrong_sum(claim.text) or "", outside=outside)
 
 
+def stands_in_sources(claim: Claim, sources: Callable[[str], Sequence[str]]) -> bool:
+    """The judge sees one block's passages, so what it takes for background may stand elsewhere in the sources."""
+    return any(check_support(claim.text, text) for text in sources(claim.text))
+
+
 def overlap(said: str, passages: Sequence[Passage]) -> float | None:
     """Return the share of its words that the passages hold, or None if it is a translation."""
     text = "\n\n".join(" ".join([*passage.headings[-1:], passage.text]) for passage in passages)

@@ -97,7 +97,7 @@ class Judge:
             cited = cited if cited.passages else material.only([one.id for one in material.passages.values()][:1])
             material = Material(cited.passages, material.values | {"text": ""})
         values = {
-            "claims": "" if places else "\n".join(f"{number}. {case_line(case)}" for number, case in numbers.items()),
+            "claims": "" if places else "".join(f"\n{number}. {case_line(case)}" for number, case in numbers.items()),
             "sentences": places and ranges(list(numbers)),
             "cited": ", ".join(str(number) for number, case in numbers.items() if case.passages),
             "doubted": ", ".join(str(number) for number, case in numbers.items() if case.doubtful),

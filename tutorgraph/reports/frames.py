@@ -1,21 +1,19 @@
 """What the answer and the closing sections are written from: the other sections, and the passages that those cite."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from tutorgraph.prompts.composing import as_material
 from tutorgraph.reports.layout import FRAMES
-from tutorgraph.retrieval.bm25 import rankings
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.merging import best_of_each
 from tutorgraph.retrieval.source_sections import words_in
 from tutorgraph.runtime.material import remarked
 from tutorgraph.state.blocks import FRAMING, Block
 from tutorgraph.state.document import Chapter, Report
-from tutorgraph.text.prose import top_blocks
-from tutorgraph.text.sentences import sentences
 
 VERDICT_WORDS = 120  # more in a conclusion that chooses among things compared
+BRIEF_PASSAGES = 14
 
 
 def body_sections(report: Report) -> list[tuple[Chapter, Block]]:
@@ -28,30 +26,24 @@ def sound_citations(report: Report) -> dict[str, str]:
 
 
 def choose_evidence(chapter: Chapter, report: Report, library: Library) -> None:
-    """Give a frame the best passages for each of its points, and those that each section cites most."""
+    """A model is shown the sections, and may cite all that they do. A brief gets the best passages of each."""
     sections, sound = [block for _, block in body_sections(report)], sound_citations(report)
     cited = [Counter(sound[mark] for mark in section.marks() if mark in sound) for section in sections]
     leading = [[key for key, _ in own.most_common()] or s.evidence for own, s in zip(cited, sections, strict=True)]
     pool = library.get(key for section in sections for key in section.evidence)
-    by_point = [[passage.id for passage in best] for best in rankings(chapter.objectives, list(pool.values()))]
     block, frame = chapter.blocks[0], FRAMES[chapter.id]
-    block.evidence = [key for key in best_of_each([*by_point, *leading], frame.passages) if key in pool]
+    block.evidence = [key for key in best_of_each(leading, None if report.model else BRIEF_PASSAGES) if key in pool]
     gives_verdicts = chapter.id == "conclusion" and any(other.id == "comparison" for other in report.chapters)
     block.words = min(
         frame.words + VERDICT_WORDS * gives_verdicts, max(60, words_in(pool[key] for key in block.evidence))
     )
 
 
-def sections_as_written(report: Report, labels: Mapping[str, str], frame: str) -> str:
-    """Return the sections' text for this frame. A citation stays only if `labels` has its passage's id."""
-
-    def shortened(markdown: str) -> Iterator[str]:
-        for kind, text in top_blocks(markdown):
-            yield " ".join(sentences(text)[: FRAMES[frame].sentences]) if kind == "paragraph_open" else text
-
+def sections_as_written(report: Report, labels: Mapping[str, str]) -> str:
+    """Return the sections' text. A citation stays only if `labels` has its passage's id."""
     sound = sound_citations(report)
     marks = {c.id: f"[{labels[c.passage]}]" if c.id in sound and c.passage in labels else "" for c in report.citations}
-    parts = (part for c, block in body_sections(report) for part in (f"## {c.title}", *shortened(block.markdown)))
+    parts = (part for c, block in body_sections(report) for part in (f"## {c.title}", block.markdown))
     return remarked(as_material("\n\n".join(parts)), marks)
 
 

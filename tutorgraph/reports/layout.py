@@ -24,15 +24,13 @@ class FramePlan(NamedTuple):
     role: str
     title: str  # a label
     words: int
-    passages: int
-    sentences: int | None = None  # that it is shown of each paragraph, which leads with its point; None for all
 
 
 FRAMES = {
-    "introduction": FramePlan("introduction_of_report", "answer_in_brief", 180, 5, 2),
-    "comparison": FramePlan("comparison_table", "comparison", 300, 14),
-    "conclusion": FramePlan("conclusion", "conclusion", 350, 12),
-    "limits": FramePlan("limits", "limits_of_evidence", 200, 8, 2),
+    "introduction": FramePlan("introduction_of_report", "answer_in_brief", 180),
+    "comparison": FramePlan("comparison_table", "comparison", 300),
+    "conclusion": FramePlan("conclusion", "conclusion", 350),
+    "limits": FramePlan("limits", "limits_of_evidence", 200),
 }
 
 
@@ -100,9 +98,14 @@ def add_section(report: Report, chapter: Chapter) -> None:
         report.chapters[names.index(chapter.id)] = chapter
         return
     others = [other for other in report.chapters if other.id != chapter.id]
-    later = {*dropwhile(lambda name: name != chapter.id, topics), *FRAMES} - {"introduction"}
+    later = {*dropwhile(lambda name: name != chapter.id, topics), *FRAMES} - opening_frames(report)
     place = next((number for number, other in enumerate(others) if other.id in later), len(others))
     report.chapters = [*others[:place], chapter, *others[place:]]
+
+
+def opening_frames(report: Report) -> set[str]:
+    """A report's table follows its answer, as a map of the rest. In a comparison, it closes the criteria."""
+    return {"introduction", "comparison"} if report.mode == "report" else {"introduction"}
 
 
 def number_stages(report: Report) -> None:
@@ -124,7 +127,7 @@ def renew_frames(report: Report, planned: Sequence[Chapter] = ()) -> None:
         old = present.get(name, new)
         frames.append(old if old.blocks[0].origin == "user" else old.model_copy(update={"blocks": new.blocks}))
     body = [chapter for chapter in report.chapters if chapter.id not in FRAMES]
-    report.chapters = sorted([*body, *frames], key=lambda chapter: chapter.id != "introduction")
+    report.chapters = sorted([*body, *frames], key=lambda chapter: chapter.id not in opening_frames(report))
 
 
 def labelled(report: Report, given: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, str]]:

@@ -1,12 +1,13 @@
 """A report's outline as a model gives it, and the sections that it becomes."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
-from tutorgraph.prompts.composing import Piece, as_material
+from tutorgraph.prompts.composing import Piece, as_material, clip
 from tutorgraph.reports.layout import FRAMES, frame_section, report_section
 from tutorgraph.retrieval.allocation import Need, allocate
 from tutorgraph.retrieval.source_sections import SourceSection, passages_of, words_in
@@ -17,8 +18,10 @@ from tutorgraph.state.document import Chapter, Report
 from tutorgraph.state.record import Json, Record
 from tutorgraph.state.spine import Note
 from tutorgraph.state.topics import SECTION_WORDS
+from tutorgraph.text.markup import one_line
 
 EXCERPT_CHARACTERS = 160
+WHOLE_TOKENS = 600  # of a source's only finding, on which the whole source is used or left out
 EVEN_SHARE = 2 / 3  # of the words are shared evenly among the sections, and the rest by their material
 Numbers = Annotated[list[int], Field(json_schema_extra={"maxItems": 60})]
 
@@ -47,8 +50,14 @@ class ReportOutline(Record):
     left_out: Annotated[list[Exclusion], MANY] = []
 
 
-def finding_line(number: int, finding: SourceSection) -> Piece:
-    excerpt = " ".join(finding.passages[0].text[:EXCERPT_CHARACTERS].split())
+def finding_lines(findings: Sequence[SourceSection]) -> list[Piece]:
+    counts = Counter(finding.source for finding in findings)
+    return [finding_line(number, one, counts[one.source] == 1) for number, one in enumerate(findings, 1)]
+
+
+def finding_line(number: int, finding: SourceSection, is_sole: bool) -> Piece:
+    whole = clip(" ".join(passage.text for passage in finding.passages), WHOLE_TOKENS)
+    excerpt = one_line(whole if is_sole else whole[:EXCERPT_CHARACTERS])
     return Piece(as_material(f"{number}. {finding.title[:120]} ({finding.source}, {finding.words}): {excerpt}…"))
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from tutorgraph.prompts.composing import Piece, passage_piece, without_our_tags
 from tutorgraph.runtime.session import Session
 from tutorgraph.runtime.transcribing import transcribed
-from tutorgraph.state.claims import claim_spans
+from tutorgraph.state.blocks import FRAMING
+from tutorgraph.state.claims import MARK, claim_spans
 from tutorgraph.state.jobs import BlockState
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.markdown import CITATION_MARK
@@ -20,7 +21,7 @@ URGENT = (-1,)  # checks are short and finish a block, and the provider still ha
 class Material:
     passages: dict[str, Passage]  # by the label that the model sees, best first
     values: dict[str, Any]
-    shows_passages: bool = True  # a block that reviews a chapter sees its prose instead, and cites as that does
+    shows_passages: bool = True  # what reviews a chapter or a report sees its prose instead, and cites as that does
 
     def all_pieces(self, first: list[str] | None = None) -> list[Piece]:
         labels = dict.fromkeys([*(first or []), *self.passages])
@@ -48,7 +49,9 @@ async def material_for(state: BlockState, session: Session) -> Material:
     if not state.run.pictures:
         passages = {label: replace(passage, images=()) for label, passage in passages.items()}
     prose = remarked(state.prose, {passage.id: f"[{label}]" for label, passage in passages.items()}, "")
-    setting, plan = state.setting, state.plan
+    if frames_report := state.block.role in FRAMING and bool(MARK.search(state.rework.said)):
+        prose = state.rework.said
+    reviews, setting, plan = state.block.reviews or frames_report, state.setting, state.plan
     values = {
         "title": setting.title,
         "description": setting.description,
@@ -61,9 +64,9 @@ async def material_for(state: BlockState, session: Session) -> Material:
         "no_sources": "" if passages else session.phrase("no_sources"),
         "mark": f"[{next(iter(passages))}]" if passages else " ",
         # Numbered as the section's judge saw it, so that the two prompts open alike.
-        "text": prose and (as_text(prose) if state.block.reviews else numbered_text(prose)),
+        "text": prose and (as_text(prose) if reviews else numbered_text(prose)),
     }
-    return Material(passages, values, shows_passages=not (state.block.reviews and prose))
+    return Material(passages, values, shows_passages=not (reviews and prose))
 
 
 def remarked(markdown: str, marks: Mapping[str, str], otherwise: str | None = None) -> str:

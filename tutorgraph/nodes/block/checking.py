@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
+from functools import partial
 
-from tutorgraph.checks.claims import Case, Opinion, cited_case, claims_of, decide, uncited_case
+from tutorgraph.checks.claims import Case, Opinion, cited_case, claims_of, decide, stands_in_sources, uncited_case
 from tutorgraph.checks.facts import declared_examples
 from tutorgraph.checks.judge import Judge
 from tutorgraph.checks.prose import length_faults, marks_in_formulas, suspicions
@@ -41,7 +42,9 @@ async def check(state: BlockState, session: Session) -> Update:
         assert session.gateway
         judge = Judge(session.gateway, session.prompts, state.run.language, material)
         cases = await run_in_pool(lambda: open_cases(draft, state, material, session))
-        for found in await asyncio.gather(check_claims(judge, cases, draft, state), check_keys(judge, draft, state)):
+        for found in await asyncio.gather(
+            check_claims(judge, cases, draft, state, session), check_keys(judge, draft, state)
+        ):
             checks |= found
         faults += claim_faults(draft, checks, material)
     return {
@@ -52,12 +55,14 @@ async def check(state: BlockState, session: Session) -> Update:
     }
 
 
+def texts_about(sentence: str, material: Material, session: Session) -> list[str]:
+    return [*material.texts, *(hit.text for hit in session.library.search(sentence, SEARCHED))]
+
+
 def open_cases(draft: Block, state: BlockState, material: Material, session: Session) -> list[Case]:
     """Return the claims that have not been checked yet, with what code finds in each."""
 
-    def sources(sentence: str) -> list[str]:
-        return [*material.texts, *(hit.text for hit in session.library.search(sentence, SEARCHED))]
-
+    sources = partial(texts_about, material=material, session=session)
     examples, cases = declared_examples(draft.markdown), []
     for claim in claims_of(draft):
         if key_of(claim, material) in state.rulings:
@@ -78,14 +83,24 @@ async def unless_it_fails(asking: Awaitable[list[Opinion]], what: str, state: Bl
         return []
 
 
-async def check_claims(judge: Judge, cases: list[Case], draft: Block, state: BlockState) -> dict[str, ClaimCheck]:
+async def check_claims(
+    judge: Judge, cases: list[Case], draft: Block, state: BlockState, session: Session
+) -> dict[str, ClaimCheck]:
     asked = [case for case in cases if not case.fault]
-    prose = draft.markdown if draft.type == "section" else ""
+    prose = draft.markdown if draft.type == "section" and judge.material.shows_passages else ""
     opinions = await unless_it_fails(judge.opinions(asked, prose), "Claims", state) if asked else []
-    if not judge.material.passages:  # the book says that none of it has a source
-        opinions = [Opinion("yes") if opinion.word == "background" else opinion for opinion in opinions]
     said = dict(zip((case.claim for case in asked), opinions, strict=False))
-    return await run_in_pool(lambda: {key_of(c.claim, judge.material): decide(c, said.get(c.claim)) for c in cases})
+    material, sources = judge.material, partial(texts_about, material=judge.material, session=session)
+
+    def decided(case: Case) -> ClaimCheck:
+        opinion = said.get(case.claim)
+        is_background = opinion and opinion.word == "background" and not case.passages
+        # With no passages, the book says that none of it has a source.
+        if is_background and (not material.passages or stands_in_sources(case.claim, sources)):
+            opinion = Opinion("yes")
+        return decide(case, opinion)
+
+    return await run_in_pool(lambda: {key_of(case.claim, material): decided(case) for case in cases})
 
 
 async def check_keys(judge: Judge, draft: Block, state: BlockState) -> dict[str, ClaimCheck]:

@@ -75,7 +75,7 @@ async def ask_for_block(
     values = material.values | {
         "heading": block.title,
         "untitled": "" if block.title else session.phrase("untitled"),
-        "role": session.phrase(f"role_{block.role}", block.role),
+        "role": block.role if block.type == "figure" else session.phrase(f"role_{block.role}", block.role),
         "focus": block.focus,
         "name": block.name,
         "earlier": "; ".join(state.earlier),
@@ -89,6 +89,8 @@ async def ask_for_block(
     }
     values |= await run_in_pool(lambda: block.kind.prompt_values(material.passages))
     values |= prompt_values(state, session.phrase) if state.setting.mode else {}
+    if not material.shows_passages:
+        values["said"] = ""  # it ends the opening
     per_word = 2.8 if state.run.language == "en" else 3.4  # tables and formulas take more tokens than their words
     cap = round(words * per_word) + 300 if words else 1000 + 3 * block.kind.tokens * max(1, block.count)
     if state.rework.instruction:

@@ -15,7 +15,7 @@ from tutorgraph.reports.frames import body_sections, choose_evidence, outline_te
 from tutorgraph.reports.outline import (
     ReportOutline,
     excluded_sources,
-    finding_line,
+    finding_lines,
     follow_plans,
     outlined_frames,
     outlined_sections,
@@ -130,7 +130,7 @@ async def ask_for_outline(
             )
         return outline
 
-    lines = [finding_line(number, finding) for number, finding in enumerate(findings, 1)]
+    lines = finding_lines(findings)
     composer = session.composer("outline_report", values, 1200 + 150 * most, lines, long_values=("topics",))
     shape = counted(ReportOutline, "sections", least, most)
     return await session.try_ask(
@@ -158,7 +158,7 @@ def conclude(state: ResearchState, session: Session) -> Update:
     labels = layout.labelled(work, state.labels)
     for chapter in waiting:
         block = chapter.blocks[0]
-        said = sections_as_written(report, {key: labels[chapter.id][key] for key in block.evidence}, chapter.id)
+        said = sections_as_written(report, {key: labels[chapter.id][key] for key in block.evidence})
         reworks[block.id] = reworks.get(block.id, Rework()).model_copy(update={"said": said})
         if not body_sections(report):
             block.fail("No section could be written.")

@@ -16,8 +16,8 @@ task: |
   What none of its chapters is given: $left_out
   The number of chapters, exactly: $count
   Put the chapters in teaching order, with no overlap, and no preface or closing summary. Each has a title; a summary
-  of one sentence; two or three short objectives that begin with a verb; the two to four concepts that it "covers",
-  each taught in that chapter alone; the numbers of the "files" that it draws on, so that every file within the scope
+  of one sentence; two or three short objectives that begin with a verb; the three to six concepts that it "covers",
+  each a single term and taught in that chapter alone; the numbers of the "files" that it draws on, so that every file within the scope
   is used; and a "content_type": theory (how something works), derivation (a proof or calculation), history, practice
   (a skill) or concept (definitions and distinctions).
   A chapter's writers see only its files, and all of them up to $most_words words, so spread the material evenly. Where

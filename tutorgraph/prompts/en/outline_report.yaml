@@ -10,7 +10,7 @@ user: |
 task: |
   Outline a report that answers every part of the question, for an expert reader who may only skim its headings. An
   opening answer is added for you.
-  - "thesis": in one sentence, the idea that ties the findings together and that the report argues.
+  - "thesis": in one sentence, the idea that explains why the findings are as they are, and that the report argues.
   - "sections": $sections
     Each has two to four "points", which become its subheadings, and the numbers of its "findings". Give each finding
     that bears on the question to exactly one section, and each idea one home. If one diagram would make the thesis
@@ -20,7 +20,8 @@ task: |
     that a reader may be in, each of which will get a verdict. Otherwise they are the main things that follow from the
     findings taken together. The sections explain, and leave the overall comparison and the verdicts to these two.
   - "limits": as "points", where the sources disagree, and what the evidence cannot settle.
-  - "left_out": for each source that no section should use, its findings and the reason, as the reader will be told it.
+  - "left_out": for each source that has nothing for any section, not even a real case, its findings and the reason, as
+    the reader will be told it.
   Titles and points are short, specific and unnumbered. A section's title states its subject or its finding.
   Reply in compact JSON:
   {"thesis": "", "sections": [{"title": "", "points": [""], "findings": [1, 2], "figure": ""}],

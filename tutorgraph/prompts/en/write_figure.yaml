@@ -8,9 +8,9 @@ task: |
   The kind wanted, unless another shows it better: $role
   Focus: $focus
   The text calls it $name. Show what the text says that it shows, with the text's own names, notation and numbers.
-  Reply in JSON with "kind", the body of that kind, and a "caption" of one or two sentences that says what is shown and
-  what to notice, without the figure's number. Labels are a few words, with no ids.
-  - "plot": {"x": {"label": "", "unit": "", "min": 0, "max": 10, "log": false}, "y": {"label": "", "unit": "", "min": 0},
+  Reply in JSON with "kind", the body of that kind, and a "caption" of one or two sentences that says what to notice in it,
+  in other words than the text's and without the figure's number. Labels are a few words, with no ids.
+  - "plot", with "plot": {"x": {"label": "", "unit": "", "min": 0, "max": 10, "log": false}, "y": {"label": "", "unit": "", "min": 0},
     "curves": [{"label": "", "expression": "", "style": "line"}], "program": "", "events": [{"label": "", "at": 4}],
     "levels": [{"label": "", "at": 2}]}: 1 to 4 curves. An expression is arithmetic on x and numbers, with + - * / ^ %
     sqrt cbrt exp log log2 log10 sin cos tan abs min max floor ceil pi. For what evolves by rules, leave it out and give
@@ -18,13 +18,13 @@ task: |
     values at the same x. The style is line, dashed, steps (a value holds until the next) or points. Events mark values
     of x, and levels values of y: name those that the text discusses. Use log for values over many powers of ten.
     $sandbox
-  - "sequence", with "messages": [{"start": "party", "end": "party", "label": "", "lost": false}]: 4 to 16 in order of
-    time, among 2 to 4 parties. One from a party to itself is a note of what it does; a lost one never arrives.
+  - "sequence", with "messages": [{"start": "party", "end": "party", "label": "", "lost": false}]: 4 to 16 in the order
+    in which they are sent, so that those which do not wait for a reply stand together, among 2 to 4 parties. One from a party to itself is a note of what it does; a lost one never arrives.
   - "state", with "initial": "state", "links": [{"start": "state", "end": "state", "label": "event: action"}]: 2 to 6 states
   - "diagram", with "links": [{"start": "", "end": "", "label": ""}]: 3 to 10 arrows between boxes, named by label
   - "mindmap", with "links": [{"start": "parent", "end": "child"}]: a tree of 5 to 14 branches from one root
   - "comparison", with "rows": [["", "A", "B"], ["aspect", "", ""]]: a header and rows that no table of the text has
-  - "chart": {"style": "bar" or "line", "x_label": "", "y_label": "", "x": ["", ""], "series": [{"name": "",
+  - "chart", with "chart": {"style": "bar" or "line", "x_label": "", "y_label": "", "x": ["", ""], "series": [{"name": "",
     "values": [1, 2]}]}: one value for each x. Cite their passage in the caption, or they are labelled as illustrative.
   - "source", with "picture": the id of a passage's own figure ($pictures), where that teaches just this point, or cannot be drawn. The caption says only what its passage says of it, and cites that passage.
   For example: {"kind": "diagram", "links": [...], "caption": ""}

@@ -6,9 +6,11 @@ task: |
   The researcher's note, which is not evidence: $focus
   Open with one to three sentences that give this section's finding and what it means for the report's question.
   Then use these ### subheadings, rewording or dropping any that the passages do not bear out: $points
-  Go deep: say how each thing works or came about, why, under what conditions, and at what cost or with what weakness.
-  Keep the sources' numbers, formulas and telling cases. Bring the sources together by idea, not one after another, and
-  draw the connections that they leave unstated, as your own reasoning. Where they disagree, cite each side.
+  Go deep: explain why each thing works or came about, what it assumes, and what follows when that fails. Choose the
+  facts, numbers, formulas and real cases that bear on the report's question, use each to make a point, and leave
+  other detail out. Argue in connected prose, not fact by fact: draw the connections that the sources leave unstated,
+  as your own reasoning, and say how this subject stands to the report's thesis and to the other parts' subjects.
+  Where the sources disagree, or a result is against what one would expect, cite each side and explain it.
   Write for a reader who skims: short paragraphs that lead with their point, each key term in bold where it is defined,
   a numbered list for steps, and a Markdown table for like things set side by side, with short cells and an id in each
   row. Do not say again in prose what a table says.

@@ -1,7 +1,6 @@
 task: |
-  This is what the report's sections say:
+  The report's sections are the text above.
   $said
-
   Write "$chapter", $length long, with no heading, as a list of three to five items. Each opens with its point in bold,
   and says which conclusion it weakens and what evidence would settle it.
   Points to consider, if they hold: $points
