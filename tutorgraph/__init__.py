@@ -8,10 +8,20 @@ if TYPE_CHECKING:
     from tutorgraph.errors import InputError
     from tutorgraph.graphs.agent_tools import as_tools
     from tutorgraph.graphs.public import book_graph, research_graph
+    from tutorgraph.render.exports.formats import export
     from tutorgraph.retrieval.retriever import open_kb
     from tutorgraph.state.repair import repair_spine
 
-__all__ = ["InputError", "as_tools", "book_graph", "check_support", "open_kb", "repair_spine", "research_graph"]
+__all__ = [
+    "InputError",
+    "as_tools",
+    "book_graph",
+    "check_support",
+    "export",
+    "open_kb",
+    "repair_spine",
+    "research_graph",
+]
 
 # Imported on first use: LangGraph takes a second to load, and most commands never need it.
 _HOMES = {
@@ -19,6 +29,7 @@ _HOMES = {
     "as_tools": "graphs.agent_tools",
     "book_graph": "graphs.public",
     "check_support": "checks.support",
+    "export": "render.exports.formats",
     "open_kb": "retrieval.retriever",
     "repair_spine": "state.repair",
     "research_graph": "graphs.public",

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from tutorgraph.errors import InputError, RunFailed
 
+API_VERSION = [1, 23, 1]  # of the document trees that we write
+
 
 @cache
 def pandoc_program() -> str:

@@ -39,7 +39,10 @@ DATA = {
     "timeline": {"events": [{"date": "1687", "text": "Newton's theory."}, {"date": "1775", "text": "Laplace's."}]},
     "animation": {
         "caption": "The force, step by step.",
-        "steps": [{"text": "Take the pull.", "formula": "GM/d^2", "links": LINKS}, {"text": "Differentiate."}],
+        "steps": [
+            {"text": "Take the pull.", "formula": "GM/d^2", "links": LINKS},
+            {"text": "Differentiate.", "links": LINKS[:1]},
+        ],
     },
     "interactive": {
         "instructions": "Change the amplitude.",

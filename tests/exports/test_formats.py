@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from tests.exports.documents import block, book, report, saying
+from tutorgraph.blocks.flash_cards import Cards
 from tutorgraph.errors import InputError
 from tutorgraph.render.exports.formats import export
 from tutorgraph.state.passages import Source
@@ -41,7 +42,7 @@ def test_a_note_keeps_its_id_when_its_answer_or_place_changes(tmp_path):
     revised.title = "Tides, revised"
     revised.chapters.reverse()
     cards = next(one for one in revised.blocks() if one.type == "flash_cards")
-    cards.data = {"cards": [{"front": "New", "back": "Card"}, {"front": "Wave speed", "back": "Depends on depth."}]}
+    cards.data = Cards(cards=[{"front": "New", "back": "Card"}, {"front": "Wave speed", "back": "Depends on depth."}])
 
     after, _ = deck(revised, tmp_path)
 

@@ -59,7 +59,7 @@ def test_every_picture_is_delivered_and_shown_once(tmp_path):
     nodes = viewed((tmp_path / "my notes.md").read_text(encoding="utf-8"))
     shown = [node.attrs["src"].replace("%20", " ") for node in nodes if node.type == "image"]
 
-    assert len(shown) == len(set(shown)) == 5
+    assert len(shown) == len(set(shown)) == 6
     assert {tmp_path / name for name in shown} == set((tmp_path / "my notes-figures").iterdir())
 
 
@@ -124,8 +124,9 @@ def test_no_text_becomes_html_or_a_remote_image():
     def noise():
         return "".join(chance.choices(pieces, k=chance.randint(1, 12)))
 
-    for _ in range(600):
-        made = saying(noise(), **cited, title=noise(), description=noise(), model="scripted")
+    for turn in range(400):
+        status = "running" if turn % 100 else "complete"  # only a finished book runs Pandoc
+        made = saying(noise(), **cited, title=noise(), description=noise(), model="scripted", status=status)
         made.chapters[0].title = made.chapters[0].blocks[0].title = noise()
         made.sources[0] = Source("week_1/force.pdf", noise(), (noise(),), doi=noise())
         made.citations[0].quote = noise()

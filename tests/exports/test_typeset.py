@@ -48,7 +48,7 @@ def test_a_book_keeps_its_citations_gaps_and_answers(format, tmp_path):
     assert re.search(r"cheese\. ?\[1 unsupported\]", text)
     assert "$5 and $10" in text
     assert "could not be written: Quiz: resonance" in text
-    assert text.index("Bays ring") < text.index("reinforce each other") < text.index("week_1/force.pdf, p. 4")
+    assert text.index("Bays ring") < text.index("reinforce each other") < text.rindex("week_1/force.pdf, p. 4")
 
 
 @each_format
@@ -93,7 +93,7 @@ def test_a_formula_too_deep_for_typst_is_shown_as_latex(tmp_path):
 def test_a_pdf_has_bookmarks_for_its_chapters(tmp_path):
     with closing(pypdfium2.PdfDocument(exported(book(), "pdf", tmp_path)[0])) as pages:
         titles = [" ".join(mark.get_title().split()) for mark in pages.get_toc() if mark.level == 0]
-    assert titles == ["How to read this book", "1 Forces", "2 Real seas", "Answers", "References"]
+    assert titles == ["How to read this book", "1 Forces", "2 Real seas", "Answers", "Notes", "References", "Colophon"]
 
 
 def test_chinese_is_set_in_a_chinese_font(tmp_path):
@@ -123,7 +123,7 @@ def test_word_gets_real_equations_and_working_citation_links(tmp_path):
     (body,) = markup(path)
 
     assert "<m:f>" in body and r"\frac" not in body
-    assert body.count("<pic:pic") == 5
+    assert body.count("<pic:pic") == 6
     assert set(re.findall(r'w:anchor="([^"]+)"', body)) <= set(re.findall(r'w:name="([^"]+)"', body))
 
 

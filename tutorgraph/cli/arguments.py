@@ -15,6 +15,7 @@ EXIT_CODES = (
     "Exit codes: 0 complete, 1 failed or cancelled, 2 bad input, 3 waiting for an answer, 4 paused, 5 partial. "
     "`tutorgraph COMMAND --help` lists a command's options."
 )
+STYLE_HELP = "apa, ieee, chicago, mla, harvard, vancouver, nature, acm, gb-t-7714 or a .csl file"
 JSON_HELP = "print one JSON value, and ask nothing"
 
 
@@ -86,9 +87,10 @@ def add_commands(commands: Any) -> None:
     command("delete", "listing", "forget a thread, leaving its output folder")
     add_read(command("read", "reading", "print the Markdown that files give as evidence", on_thread=False))
     kb.add_arguments(commands.add_parser("kb", help="keep and search knowledge bases"))
-    add_export(command("export", "exporting", "write a book or report in another format"))
+    add_export(command("export", "exporting", "write a book or report in another format", on_thread=False))
     add_update(command("update", "resuming", "read the sources again and rewrite only what they change"))
     add_revise(command("revise", "resuming", "rewrite one chapter or block"))
+    add_correct(command("correct", "resuming", "correct a source's title, authors or year"))
     add_restore(command("restore", "resuming", "bring back an earlier version"))
     add_doctor(command("doctor", "doctor", "check the model, storage, search, sandbox and extras", on_thread=False))
 
@@ -151,10 +153,27 @@ def add_revise(parser: Parser) -> None:
     add_settings(parser)
 
 
+def add_correct(parser: Parser) -> None:
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help="the file or URL, as it is cited")
+    add("--title", metavar="TEXT", help="its title")
+    add("--author", dest="authors", action="append", metavar="NAME", help="repeatable; {braces} keep a name whole")
+    add("--year", type=int, metavar="YEAR", help="when it was published")
+    add_settings(parser)
+
+
 def add_export(parser: Parser) -> None:
-    formats = ["html", "markdown", "pdf", "epub", "docx", "anki", "bibtex"]
+    add = parser.add_argument
+    add("thread", metavar="THREAD_OR_JSON", help="a thread's id, or a book.json or report.json")
+    formats = ["html", "markdown", "pdf", "epub", "docx", "anki", "bibtex", "qti", "moodle"]
     parser.add_argument("--format", required=True, choices=formats, help="pdf, epub and docx need the export extra")
     parser.add_argument("--out", required=True, metavar="PATH", help="the file to write; for html, the folder")
+    add("--citation-style", metavar="STYLE", help=f"{STYLE_HELP} (the document's own)")
+    for name in ("author", "course", "term"):
+        add(f"--{name}", default="", metavar="TEXT", help=f"the {name}, for the front page")
+    add("--cover", metavar="IMAGE", help="a picture for the front page")
+    add("--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="for pdf and docx (a4)")
+    add("--copy", choices=["student", "teacher"], help="a student's has no answers anywhere")
 
 
 def add_doctor(parser: Parser) -> None:
@@ -183,6 +202,7 @@ def add_run_options(parser: Parser) -> None:
     add("--thread", metavar="ID", help="a name to resume by (made up)")
     add("--out", metavar="DIR", help="where to write (a new folder here, named after the title)")
     add("--language", metavar="CODE", help="such as en or zh (that of the request, else of the sources)")
+    add("--citation-style", metavar="STYLE", help=f"{STYLE_HELP} (apa)")
     add("--prompts", metavar="DIR", help="a folder of prompts that replace the built-in ones")
     add_settings(parser)
 

@@ -1,4 +1,4 @@
-"""`resume`, `update`, `revise` and `restore`: more work on a listed thread."""
+"""`resume`, `update`, `revise`, `correct` and `restore`: more work on a listed thread."""
 
 import argparse
 from copy import deepcopy
@@ -31,6 +31,12 @@ def update(arguments: argparse.Namespace) -> Result:
 
 def restore(arguments: argparse.Namespace) -> Result:
     return change(arguments, {"action": "restore", "to": arguments.to})
+
+
+def correct(arguments: argparse.Namespace) -> Result:
+    authors = arguments.authors and [name.strip() for name in arguments.authors if name.strip()]
+    correction = {"title": arguments.title, "authors": authors, "year": arguments.year}
+    return change(arguments, {"action": "correct", "source": arguments.source, "correction": correction})
 
 
 def revise(arguments: argparse.Namespace) -> Result:

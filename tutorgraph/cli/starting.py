@@ -50,6 +50,8 @@ def graph_input(arguments: argparse.Namespace) -> dict[str, Any]:
     options = {name: value for name, value in vars(arguments).items() if value is not None}
     options = {name: value for name, value in options.items() if name not in NOT_FOR_THE_GRAPH}
     options |= {name: absolute(options[name]) for name in PATHS if name in options}
+    if options.get("citation_style", "").lower().endswith(".csl"):
+        options["citation_style"] = absolute(options["citation_style"])
     options["sources"] = [
         source if re.match("https?://", source, re.IGNORECASE) else absolute(source)
         for source in options.get("sources", [])

@@ -62,7 +62,7 @@ def build_book(wiring: Wiring) -> Graph:
     wiring.add_last(graph, finish=finish, cancel=cancel)
 
     graph.add_edge(START, "begin")
-    changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
+    changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore", "correct": "correct"}
     in_chat: Routes = {
         "answered": "confirm_proposal",
         "plan answered": "confirm_spine",

@@ -2,7 +2,7 @@
 
 from langgraph.graph import END
 
-from tutorgraph.nodes.changes.reopening import reopen_gaps, reopen_part, restore
+from tutorgraph.nodes.changes.reopening import correct, reopen_gaps, reopen_part, restore
 from tutorgraph.nodes.changes.updating import compare, confirm_update
 from tutorgraph.runtime.confirmations import by_answer
 from tutorgraph.runtime.wiring import Graph, Routes, Wiring, branch
@@ -17,10 +17,11 @@ def by_task(state: ThreadState) -> str:
 
 def add_changes(graph: Graph, wiring: Wiring, write: str) -> None:
     wiring.add(graph, compare=compare, confirm_update=confirm_update, reopen_gaps=reopen_gaps, reopen_part=reopen_part)
-    wiring.add_last(graph, restore=restore)
+    wiring.add_last(graph, restore=restore, correct=correct)
     graph.add_edge("compare", "confirm_update")
     answers: Routes = {"accept": write, "edit": write, "feedback": "confirm_update", "cancel": "cancel"}
     branch(graph, "confirm_update", by_answer, answers)
     graph.add_edge("reopen_gaps", write)
     graph.add_edge("reopen_part", write)
     graph.add_edge("restore", END)
+    graph.add_edge("correct", END)

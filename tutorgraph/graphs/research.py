@@ -51,7 +51,7 @@ def build_research(wiring: Wiring) -> Graph:
     wiring.add_last(graph, finish=finish, no_evidence=no_evidence, cancel=cancel)
 
     graph.add_edge(START, "begin")
-    changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore"}
+    changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore", "correct": "correct"}
     in_chat: Routes = {"answered": "clarify", "plan answered": "confirm_outline", "update answered": "confirm_update"}
     branch(graph, "begin", by_task, {"new or update": "index", **changes, **in_chat})
     graph.add_edge("index", "transcribe_openings")

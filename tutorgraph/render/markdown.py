@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from tutorgraph.render.exports.entries import entry
+from tutorgraph.render.exports.entries import note
 from tutorgraph.render.exports.gfm import MARK, escape, link, quoted, rewrite, rewrite_line
 from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
 from tutorgraph.render.exports.pictures import Picture
@@ -24,13 +24,15 @@ def document_markdown(document: Book | Report) -> tuple[str, dict[str, bytes]]:
 def manuscript_markdown(manuscript: Manuscript, folder: str) -> tuple[str, dict[str, bytes]]:
     document = manuscript.document
     parts = [f"# {rewrite_line(document.title)}", rewrite(manuscript.description, 3)]
+    cover = [manuscript.cover] if manuscript.cover else []
+    parts += [*(rewrite(escape(line), 3) for line in manuscript.byline), *(written(one, folder) for one in cover)]
     if manuscript.notices:
         parts.append(quoted(paragraphs(rewrite(escape(notice), 3) for notice in manuscript.notices)))
     if isinstance(document, Book):
         parts.append(contents(manuscript))
-    parts += [written(part, folder) for part in manuscript.parts]
+    parts += [written(part, folder) for part in manuscript.parts + manuscript.closing("about")]
     text = MARKS.sub(lambda marks: footnote_marks(marks[0], manuscript), paragraphs(parts))
-    files = {part.name: part.data for part in manuscript.parts if isinstance(part, Picture)}
+    files = {part.name: part.data for part in [*cover, *manuscript.parts] if isinstance(part, Picture)}
     return paragraphs([text, f"[//]: # ({EXPORT_MARK})", footnotes(manuscript)]) + "\n", files
 
 
@@ -77,8 +79,10 @@ def footnote_marks(marks: str, manuscript: Manuscript) -> str:
 
 
 def footnotes(manuscript: Manuscript) -> str:
-    lines = []
+    lines = [MARKS.sub("", rewrite(f"{work.label} {work.entry}".strip(), 3)) for work in manuscript.works()]
     for reference in manuscript.reference_list():
-        text = " ".join(map(rewrite_line, entry(reference, with_quotes=manuscript.is_paraphrase)))
+        text = " ".join(
+            map(rewrite_line, note(reference, manuscript.work_of(reference), with_quotes=manuscript.is_paraphrase))
+        )
         lines.append(f"[^{reference.number}]: {MARKS.sub('', text)}")
     return paragraphs([f"## {manuscript.label('references')}", *lines]) if lines else ""

@@ -17,6 +17,13 @@ def notices(document: Book | Report) -> list[str]:
     return [*provenance(document), *shortcomings(document), *audit(document)]
 
 
+def byline(document: Book | Report) -> list[str]:
+    """Return the lines under the title."""
+    front, language = document.front, document.language
+    copy = front.audience and label(language, f"copy_{front.audience}")
+    return list(filter(None, [front.author, " · ".join(filter(None, [front.course, front.term])), copy]))
+
+
 def provenance(document: Book | Report) -> list[str]:
     if document.model is None:
         key = "notice_source_edition" if isinstance(document, Book) else "notice_evidence_brief"

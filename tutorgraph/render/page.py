@@ -138,9 +138,9 @@ class Page(ProseRenderer):
         return str(MARK.format(verdict, number, citation.id, name, number))
 
     def by_source(self) -> dict[Source, dict[tuple[str, ...], list[Reference]]]:
-        """The references by source, and within it by place."""
+        """The references by source, in the order of the citation style, and within it by place."""
         grouped: dict[Source, dict[tuple[str, ...], list[Reference]]] = {}
-        for _, one in sorted(self.cited.items()):
+        for one in sorted(self.cited.values(), key=lambda one: (self.references.works[one.source.source], one.number)):
             grouped.setdefault(one.source, {}).setdefault((one.place, *one.cautions), []).append(one)
         return grouped
 

@@ -31,11 +31,11 @@ def publish(document: Book | Report, out: Path, *, changed: Collection[str] | No
         manifest = read_manifest(out, document.id)
         # A file with two digests was being replaced when a publish was cut short.
         present = {name for name, digests in manifest.files.items() if len(digests) == 1 and (out / name).exists()}
-        files = Site(document).files(changed, present)
+        files = (site := Site(document)).files(changed, present)
         if changed is None or sum(chapter.finished for chapter in document.chapters) <= MARKDOWN_CHAPTERS:
             text, pictures = document_markdown(document)
             files = {name: data for name, data in pictures.items() if changed is None or name not in present} | files
             files[f"{document.kind}.md"] = text.encode(errors="replace")
         # Last, so that whoever watches it finds the pages that it speaks of.
         files[f"{document.kind}.json"] = document.model_dump_json(indent=1).encode()
-        return write_files(out, manifest, files, lambda name: changed is None)
+        return site.references.warnings + write_files(out, manifest, files, lambda name: changed is None)

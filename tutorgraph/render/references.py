@@ -1,8 +1,11 @@
 """The numbers that stand for citations, and what each number refers to."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from tutorgraph.errors import InputError, RunFailed
 from tutorgraph.render.labels import label
+from tutorgraph.render.works import DEFAULT_STYLE, Work, works
 from tutorgraph.state.document import Citation, Document
 from tutorgraph.state.passages import Passage, Source
 
@@ -39,6 +42,20 @@ class References:
         self.numbers = numbering(document)
         self.citations = {citation.id: citation for citation in document.citations}
         self.sources = {source.source: source for source in document.sources}
+        self.warnings: list[str] = []
+
+    @cached_property
+    def works(self) -> dict[str, Work]:
+        """Return each cited source's entry. A book that is still being written is spared Pandoc."""
+        document = self.document
+        names = dict.fromkeys(citation.source for citation in document.citations)
+        cited = [self.sources.get(name, Source(name)) for name in names]
+        style = None if document.status == "running" else document.citation_style or DEFAULT_STYLE
+        try:
+            return works(cited, style, document.language)
+        except (InputError, RunFailed) as error:
+            self.warnings.append(f"The references are in no citation style. {error}")
+            return works(cited, None, document.language)
 
     def describe(self, citation: Citation) -> Reference:
         language = self.document.language

@@ -23,6 +23,7 @@ from tutorgraph.state.document import Book, Report, load_document
 from tutorgraph.state.jobs import WrittenChapter
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.identifiers import digest, slug
+from tutorgraph.updates.corrections import apply_corrections
 
 REST = 4  # between mid-run publishes, wait this many times as long as the last one took
 
@@ -77,6 +78,7 @@ def finalize_citations(document: Book | Report, session: Session) -> None:
     named = {source.source for source in document.sources}
     others = dict.fromkeys(citation.source for citation in document.citations if citation.source not in named)
     document.sources += map(library.describe, others)
+    apply_corrections(document)
 
 
 def departed(document: Book | Report, library: Library) -> set[str]:

@@ -13,6 +13,7 @@ from tutorgraph.checkpoints.housekeeping import sweep
 from tutorgraph.errors import InputError
 from tutorgraph.prompts.loader import load_prompts
 from tutorgraph.render.publish import check_folder
+from tutorgraph.render.works import read_style
 from tutorgraph.retrieval.kb import sorted_files
 from tutorgraph.runtime.environment import Environment, is_url, operator_root
 from tutorgraph.runtime.history import check_version
@@ -26,6 +27,7 @@ from tutorgraph.state.options import BookRun, Change, Options, Run, Settings
 from tutorgraph.state.record import Json, Record, RecordT, parse
 from tutorgraph.state.threads import Outcome, ThreadState, Update, replace_with
 from tutorgraph.text.language import detect_language
+from tutorgraph.updates.corrections import add_correction
 
 LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 
@@ -97,6 +99,9 @@ def begin_run(state: ThreadState, session: Session, options: type[Options], requ
         chosen["model"] = chosen["model"] or os.environ.get("TUTORGRAPH_MODEL") or None
     chosen["sources"] = [environment.source(source) for source in chosen["sources"]]
     chosen |= {key: str(environment.path(chosen[key])) for key in ("out", "out_parent", "prompts") if chosen[key]}
+    if style := chosen["citation_style"]:
+        chosen["citation_style"] = str(environment.path(style)) if style.lower().endswith(".csl") else style
+        read_style(chosen["citation_style"])
     chosen["run_id"] = (environment.root is None and chosen["run_id"]) or uuid.uuid4().hex
     language = (chosen["language"] or "").strip().lower().replace("_", "-")
     if language and not LANGUAGE_CODE.fullmatch(language):
@@ -157,6 +162,8 @@ def begin_change(state: ThreadState, session: Session, options: type[Options], c
     run = state.run.model_copy(update=given | session.overrides)
     if change.action == "revise":
         check_change(load_document(state.result), change, has_model=Session(run, session.environment).model is not None)
+    if change.action == "correct":
+        add_correction(load_document(state.result), change)
     if change.action == "restore":
         check_version(state, session, change.to)
     check_run(run, session.environment, state.owner)

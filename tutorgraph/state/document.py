@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from pydantic import Field
+
 from tutorgraph.errors import InputError
 from tutorgraph.state.blocks import Block, Flag
 from tutorgraph.state.coverage import Coverage
@@ -49,6 +51,22 @@ class Audit(Record):
     unused_sources: list[str] = []
 
 
+class FrontMatter(Record):
+    author: str = ""
+    course: str = ""
+    term: str = ""
+    cover: str = ""  # a file name in the assets folder
+    audience: Literal["student", "teacher"] | None = None
+
+
+class Correction(Record):
+    """What the user says of a source. It wins over what is read."""
+
+    title: str | None = None
+    authors: tuple[str, ...] | None = None
+    year: int | None = Field(None, ge=1, le=9999)
+
+
 class Document(Record):
     format: int = FORMAT
     id: str = ""  # stays the same through updates; keys readers' progress and Anki notes
@@ -63,6 +81,9 @@ class Document(Record):
     citations: list[Citation] = []  # exactly those that the blocks mark, in order of first use
     passages: dict[str, Passage] = {}  # exactly those that are cited
     sources: list[Source] = []  # all that could be drawn on; empty for a book written without sources
+    corrections: dict[str, Correction] = {}  # by source; `sources` shows them applied
+    citation_style: str = ""  # a built-in style's name, or the text of a .csl file
+    front: FrontMatter = FrontMatter()
     flags: list[Flag] = []  # those of its blocks
     audit: Audit = Audit()
     coverage: list[Coverage] = []  # in a book, of every heading of the sources; in a report, of those left out

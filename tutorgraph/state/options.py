@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BeforeValidator, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from tutorgraph.state.document import FORMAT, Mode
+from tutorgraph.state.document import FORMAT, Correction, Mode
 from tutorgraph.state.record import Json, Record
 from tutorgraph.state.spine import MAX_CHAPTERS
 
@@ -42,7 +42,7 @@ class Settings(Record):
 class Change(Record):
     """Work on the finished book or report of this thread, in place of a new run."""
 
-    action: Literal["retry", "update", "revise", "restore"]
+    action: Literal["retry", "update", "revise", "restore", "correct"]
     chapter: int | None = Field(None, description="revise: the chapter, from 1.")
     block: int | None = Field(None, description="revise: the block within it, from 1.")
     instruction: str = Field("", description="revise: what the model should change.")
@@ -52,6 +52,8 @@ class Change(Record):
     notes: bool | None = Field(None, description="update: whether speaker notes count.")
     depth: Literal["brief", "standard", "deep"] | None = Field(None, description="update: the book's new depth.")
     to: int | None = Field(None, description="restore: the version's number. Default: the one before.")
+    source: str = Field("", description="correct: the file or URL, as it is cited.")
+    correction: Correction | None = Field(None, description="correct: its title, authors or year.")
 
 
 class Options(Record):
@@ -66,6 +68,7 @@ class Options(Record):
     pictures: Advanced[bool] = True  # whether the sources' own pictures may be shown
     originals: Advanced[bool] = False  # whether the cited PDFs are published too
     prompts: Advanced[PathText] = None
+    citation_style: Advanced[PathText] = None  # a built-in style, or a .csl file
     out_parent: Advanced[PathText] = None  # with no `out`, make a folder in here, named after the title
     model: Advanced[str | None] = None
     base_url: Advanced[str | None] = None

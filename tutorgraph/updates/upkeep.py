@@ -17,6 +17,7 @@ from tutorgraph.updates.plan_edits import files_named
 
 
 def follow_renames(document: Book | Report, renamed: dict[str, str]) -> None:
+    document.corrections |= {new: one for old, new in renamed.items() if (one := document.corrections.pop(old, None))}
     for chapter in body(document):
         named = [(place, file_of(place, renamed)) for place in chapter.sources]
         chapter.sources = [renamed[old] + place[len(old) :] if old else place for place, old in named]

@@ -11,6 +11,7 @@ from tutorgraph.nodes.book.proposing import proposal_from_sources
 from tutorgraph.nodes.book.spine import as_the_user_ordered
 from tutorgraph.nodes.writing import begin_writing, model_label, with_overview, working_document
 from tutorgraph.prompts.composing import Piece, language_name
+from tutorgraph.render.works import read_style
 from tutorgraph.retrieval.chapter_evidence import chapter_pools, subject_of
 from tutorgraph.runtime.publishing import output_folder, write_out
 from tutorgraph.runtime.searching import retrieve
@@ -49,6 +50,7 @@ def overview(state: BookState, session: Session) -> Update:
         description=state.proposal.description if state.proposal else "",
         language=state.run.language,
         pictures=state.run.pictures,
+        citation_style=read_style(state.run.citation_style),
         model=model_label(session),
         chapters=with_ids(spine.chapters, set()),
         concept_graph=spine.concept_graph,

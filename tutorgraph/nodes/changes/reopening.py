@@ -1,13 +1,14 @@
-"""Changes that need no look at the sources: retry the gaps, revise a part, go back a version."""
+"""Changes that need no look at the sources: retry the gaps, revise a part, correct a source, go back a version."""
 
 from tutorgraph.errors import InputError
 from tutorgraph.nodes.writing import delivered
-from tutorgraph.runtime.history import current_numbers
+from tutorgraph.runtime.history import current_numbers, record_version
 from tutorgraph.runtime.publishing import departed
 from tutorgraph.runtime.session import Session, warn
 from tutorgraph.state.changes import check_change
 from tutorgraph.state.document import load_document
 from tutorgraph.state.threads import ThreadState, Update
+from tutorgraph.updates.corrections import add_correction
 from tutorgraph.updates.reworks import instructed, put_own_text, reopened
 from tutorgraph.updates.versions import load_version
 
@@ -35,6 +36,13 @@ def reopen_part(state: ThreadState, session: Session) -> Update:
             raise InputError(f"'{block.title or block.type}' cites text that has left the sources. Run `update` first.")
         reworks[block.id] = instructed(block, document, change.instruction)
     return {"work": document.dump(), "reworks": reworks}
+
+
+def correct(state: ThreadState, session: Session) -> Update:
+    assert state.task
+    document = state.finished_document()
+    add_correction(document, state.task)
+    return delivered(state, session, document) | record_version(state, session, document.dump(), state.known)
 
 
 def restore(state: ThreadState, session: Session) -> Update:

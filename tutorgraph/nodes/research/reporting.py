@@ -9,6 +9,7 @@ from tutorgraph.errors import BadReply
 from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.writing import begin_writing, chapter_jobs, gathered, model_label, reply, working_document
 from tutorgraph.prompts.composing import as_material
+from tutorgraph.render.works import read_style
 from tutorgraph.reports import layout
 from tutorgraph.reports.findings import found_headings, overlooked
 from tutorgraph.reports.frames import body_sections, choose_evidence, outline_text, sections_as_written
@@ -38,7 +39,7 @@ def report_so_far(state: ResearchState, session: Session) -> Report:
     report = working_document(state) if state.work else new
     assert isinstance(report, Report)
     report.question, report.topics, report.block_count = run.question, state.queue, len(state.queue)
-    report.pictures = run.pictures
+    report.pictures, report.citation_style = run.pictures, report.citation_style or read_style(run.citation_style)
     report.description = state.subject if state.subject != report.title else ""
     report.traces = [trace for trace in report.traces if trace.block_id not in state.researched]
     report.traces += [trace for result in state.researched.values() for trace in result.traces]

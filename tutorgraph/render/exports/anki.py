@@ -1,26 +1,18 @@
 """An Anki deck of the flash cards and quiz questions. A note's id rests on its question, so a new import updates it."""
 
-import html
 import io
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import genanki  # type: ignore[import-untyped]
-from markdown_it.renderer import RendererHTML
-from markdown_it.token import Token
 
 from tutorgraph.errors import InputError
-from tutorgraph.render.exports.entries import entry
-from tutorgraph.render.exports.gfm import WEB_ADDRESS
+from tutorgraph.render.exports.fields import html_field, sources
 from tutorgraph.render.exports.manuscript import Manuscript
-from tutorgraph.render.exports.tree import printable
 from tutorgraph.render.layout import laid_out
 from tutorgraph.render.overview import OVERVIEW
 from tutorgraph.render.plain import plain_text
 from tutorgraph.text.identifiers import digest
-from tutorgraph.text.markdown import CITATION_MARK, parser
 
 NOTE_TYPE = 1_739_204_581  # with the fields below, fixed for good: Anki updates only notes whose type is unchanged
 FIELDS = [{"name": "Front"}, {"name": "Back"}, {"name": "Sources"}]
@@ -29,8 +21,6 @@ TEMPLATE = {
     "qfmt": "{{Front}}",
     "afmt": '{{FrontSide}}<hr id="answer">{{Back}}<div class="sources">{{Sources}}</div>',
 }
-# What Anki or its MathJax would obey. A word joiner after the first sign leaves it as text.
-COMMAND = re.compile(r"\[(?=sound:|anki:|latex]|\$\$?])|\\(?=(?:href|require|style|unicode|mmlToken)\b)", re.IGNORECASE)
 CSS = """.card { max-width: 36em; margin: 1em auto; font: 20px/1.5 system-ui, sans-serif; text-align: left; }
 .sources { margin-top: 2em; font-size: 0.7em; opacity: 0.75; }
 .caution { color: #c9501f; }"""
@@ -50,7 +40,11 @@ def anki(manuscript: Manuscript, scratch: Path) -> bytes:
             for question, front, back in block.data.study_cards(document.language) if block.data else []:
                 asked = digest(document.id, chapter.id, block.type, plain_text(question).casefold())
                 seen[asked] += 1  # two questions may differ only in their options
-                fields = [field(front, manuscript), field(back, manuscript), sources(front + back, manuscript)]
+                fields = [
+                    html_field(front, manuscript),
+                    html_field(back, manuscript),
+                    sources(front + back, manuscript),
+                ]
                 guid = f"{asked}-{seen[asked]}"
                 deck.add_note(genanki.Note(note_type, fields, guid=guid, tags=[block.type], due=len(seen)))
         if deck.notes:
@@ -60,30 +54,3 @@ def anki(manuscript: Manuscript, scratch: Path) -> bytes:
     packed = io.BytesIO()
     genanki.Package(decks).write_to_file(packed)
     return packed.getvalue()
-
-
-def sources(markdown: str, manuscript: Manuscript) -> str:
-    cited = filter(None, map(manuscript.references.citations.get, CITATION_MARK.findall(markdown)))
-    entries = (entry(manuscript.references.describe(citation), with_quotes=False) for citation in cited)
-    return "".join(field(line, manuscript) for line in dict.fromkeys(map(" ".join, entries)))
-
-
-def field(markdown: str, manuscript: Manuscript) -> str:
-    tokens = list(for_anki(parser().parse(printable(markdown)), manuscript))
-    return COMMAND.sub("\\g<0>\u2060", RendererHTML().render(tokens, parser().options, {})).strip()
-
-
-def for_anki(tokens: Sequence[Token], manuscript: Manuscript) -> Iterator[Token]:
-    for token in tokens:
-        if token.type == "image":
-            yield from for_anki(token.children or [], manuscript)
-        elif token.type == "link_open" and not WEB_ADDRESS.fullmatch(str(token.attrs["href"])):
-            yield token.copy(attrs={})
-        elif token.tag == "math":
-            opener, closer = (r"\[", r"\]") if token.meta.get("display", True) else (r"\(", r"\)")
-            yield Token("text", "", 0, content=opener + token.content + closer)
-        elif token.type == "citation":
-            _, caution = manuscript.cite(token.content) or (0, "")
-            yield Token("html_inline", "", 0, content=caution and f' <b class="caution">({html.escape(caution)})</b>')
-        else:
-            yield token.copy(children=list(for_anki(token.children or [], manuscript)))

@@ -9,6 +9,7 @@ from tutorgraph.errors import InputError
 from tutorgraph.render.exports.gfm import WEB_ADDRESS
 from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.tree import printable
+from tutorgraph.render.works import identity, name_parts
 from tutorgraph.state.passages import Source
 from tutorgraph.text.identifiers import digest
 from tutorgraph.text.markup import one_line
@@ -21,10 +22,12 @@ ESCAPES = str.maketrans({sign: rf"\text{name}{{}}" for sign, name in SPELLED.ite
 
 def bibtex(manuscript: Manuscript, scratch: Path) -> bytes:
     cited: dict[Source, dict[str, None]] = {}
+    first: dict[object, Source] = {}
     for citation in manuscript.document.citations:
         reference = manuscript.references.describe(citation)
         if reference.passage.kind != "computation":
-            cited.setdefault(reference.source, {}).update(dict.fromkeys(reference.cautions))
+            source = first.setdefault(identity(reference.source), reference.source)
+            cited.setdefault(source, {}).update(dict.fromkeys(reference.cautions))
     if not cited:
         raise InputError(f"This {manuscript.document.kind} cites no source, so there is no bibliography to export.")
     return "\n".join(record(source, list(cautions)) for source, cautions in cited.items()).encode()
@@ -55,7 +58,8 @@ def key(source: Source) -> str:
 
 def author(name: str) -> str:
     """Braces keep whole a name that BibTeX would split or refuse."""
-    return f"{{{latex(name)}}}" if name.count(",") > 1 or re.search(r"(?i)\band\b|,\s*$", name) else latex(name)
+    is_whole = "literal" in name_parts(name) or name.count(",") > 1
+    return f"{{{latex(name.strip('{}'))}}}" if is_whole else latex(name)
 
 
 def latex(text: str) -> str:

@@ -1,5 +1,6 @@
 """A Word document with real equations, and named styles that a user can change."""
 
+import html
 import io
 import re
 import zipfile
@@ -9,10 +10,10 @@ from pathlib import Path
 from tutorgraph.pandoc import run_pandoc
 from tutorgraph.render.exports.manuscript import Manuscript
 from tutorgraph.render.exports.pandoc import convert, prepare
-from tutorgraph.render.exports.tree import PandocTree, div, node, text
+from tutorgraph.render.exports.tree import PandocTree, div, node, printable, text
 from tutorgraph.render.exports.typesetter import LAYOUT
 from tutorgraph.sources.own_output import EXPORT_MARK
-from tutorgraph.state.document import Book, Report
+from tutorgraph.state.document import Book
 
 STYLE = re.compile(r'<w:style [^>]*w:styleId="([^"]+)".*?</w:style>', re.DOTALL)
 # LibreOffice reads these signs as its own syntax, and loses (a+b)^2. As text in the math font, they are left alone.
@@ -25,27 +26,38 @@ FOOTER_LINK = """<Relationship Id="rId900" Target="footer1.xml"
  Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/footer"/>"""
 FOOTER_TYPE = """<Override PartName="/word/footer1.xml"
  ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.footer+xml"/>"""
-A4 = """<w:sectPr><w:footerReference w:type="default" r:id="rId900"/><w:pgSz w:w="11906" w:h="16838"/>
+PAPER_SIZES = {"a4": (11906, 16838), "letter": (12240, 15840)}  # in twentieths of a point
+SECTION = """<w:sectPr><w:footerReference w:type="default" r:id="rId900"/><w:pgSz w:w="{}" w:h="{}"/>
 <w:pgMar w:top="1440" w:right="1440" w:bottom="1440" w:left="1440" w:header="720" w:footer="720" w:gutter="0"/>
-</w:sectPr>"""
+<w:titlePg/></w:sectPr>"""
 
 
 def docx(manuscript: Manuscript, scratch: Path) -> bytes:
     document = manuscript.document
-    tree = PandocTree(manuscript, with_quotes=isinstance(document, Report))
+    tree = PandocTree(manuscript)
+    cover = tree.part(manuscript.cover) if manuscript.cover else []
     prepare(tree, scratch)
     # Links, because a contents field stays empty until Word is allowed to update it.
-    contents = [div("box-title", [node("Para", [text(manuscript.label("contents"))])]), div("contents", tree.contents)]
-    blocks = [*tree.description, *tree.notices, *contents, *tree.body]
+    contents = [
+        div("contents-title", [node("Para", [text(manuscript.label("contents"))])]),
+        div("contents", tree.contents),
+    ]
+    blocks = [*tree.description, *tree.byline, *cover, *contents, *tree.notices, *tree.body]
+    if not isinstance(document, Book):  # it has no title page
+        blocks = [*tree.description, *tree.byline, *cover, *tree.notices, *contents, *tree.body]
     styles = (LAYOUT / "word.xml").read_text(encoding="utf-8")
     name_styles(blocks, set(STYLE.findall(styles)))
     if not isinstance(document, Book):
         styles = styles.replace("<w:pageBreakBefore/>", "")
-    (scratch / "styles.docx").write_bytes(reference_document(styles, scratch))
+    (scratch / "styles.docx").write_bytes(reference_document(styles, manuscript.paper, scratch))
     meta = {"title": node("MetaInlines", tree.title), "lang": node("MetaString", tree.language)}
     meta["keywords"] = {"t": "MetaList", "c": [node("MetaInlines", [text(EXPORT_MARK)])]}
     files = unpacked(convert(blocks, meta, "docx", scratch, "--reference-doc=styles.docx"))
     files["word/document.xml"] = LONE_SIGN.sub(AS_TEXT, files["word/document.xml"])
+    creator = f"<dc:creator>{html.escape(printable(document.front.author))}</dc:creator>".encode()
+    files["docProps/core.xml"] = re.sub(
+        rb"<dc:creator ?(/>|></dc:creator>)", lambda _: creator, files["docProps/core.xml"]
+    )
     return packed(files)
 
 
@@ -60,13 +72,16 @@ def name_styles(found: object, known: set[str]) -> None:
         name_styles(found.get("c"), known)
 
 
-def reference_document(styles: str, scratch: Path) -> bytes:
-    """Pandoc's own, with our styles in place of its, on numbered A4 pages."""
+def reference_document(styles: str, paper: str, scratch: Path) -> bytes:
+    """Pandoc's own, with our styles in place of its, on numbered pages."""
     default = unpacked(run_pandoc(scratch, "--print-default-data-file=reference.docx"))
     files = {name: content.decode() for name, content in default.items()}
     ours = {style[1]: style[0] for style in STYLE.finditer(styles)}
     files["word/styles.xml"] = STYLE.sub(lambda style: ours.pop(style[1], style[0]), files["word/styles.xml"])
-    files["word/document.xml"] = re.sub(r"(?s)<w:sectPr\s*/>|<w:sectPr\b.*</w:sectPr>", A4, files["word/document.xml"])
+    section = SECTION.format(*PAPER_SIZES[paper])
+    files["word/document.xml"] = re.sub(
+        r"(?s)<w:sectPr\s*/>|<w:sectPr\b.*</w:sectPr>", section, files["word/document.xml"]
+    )
     files["word/footer1.xml"] = FOOTER
     for name, addition in [
         ("word/styles.xml", "".join(ours.values())),

@@ -1,34 +1,23 @@
-"""The words of one entry in the reference list."""
+"""The words of a note: which work a citation is of, where in it, and what it says there."""
 
 from tutorgraph.render.exports.gfm import WEB_ADDRESS, escape, link
 from tutorgraph.render.references import Reference
-from tutorgraph.state.passages import Source
-from tutorgraph.text.markup import one_line
-
-MAX_AUTHORS = 3
+from tutorgraph.render.works import Work
 
 
-def source_entry(source: Source) -> str:
-    """Markdown for a source: who, what, when and where."""
-    authors = ", ".join(source.authors[:MAX_AUTHORS]) + (" et al." if len(source.authors) > MAX_AUTHORS else "")
-    name, title = escape(source.source), escape(one_line(source.title))
-    parts = [
-        escape(authors),
-        f"*{title}*" if title and title != name else "",
-        str(source.year or ""),
-        link(name, source.source) if WEB_ADDRESS.fullmatch(source.source) else name,
-    ]
-    if source.doi and source.doi.lower() not in source.source.lower():
-        parts.append(link(escape(f"doi:{source.doi}"), f"https://doi.org/{source.doi}"))
-    return ", ".join(filter(None, parts))
-
-
-def entry(reference: Reference, *, with_quotes: bool) -> list[str]:
-    """Pieces of inline Markdown. Each is parsed alone, so that a stray * or $ in one cannot reach into the next."""
+def located(reference: Reference, *, with_address: bool = False) -> str:
+    """Return Markdown for the file and the place in it. A web address is in its work's entry already."""
+    name = escape(source := reference.source.source)
+    if WEB_ADDRESS.fullmatch(source):
+        name = link(name, source) if with_address else ""
     cautions = "".join(f" **({caution})**" for caution in reference.cautions)
-    pieces = [source_entry(reference.source) + cautions + ("," if reference.place else "")]
-    if reference.place:
-        pieces.append(reference.place)
+    return (", ".join(filter(None, [name, reference.place])) + cautions).strip()
+
+
+def note(reference: Reference, work: Work, *, with_quotes: bool) -> list[str]:
+    """Pieces of inline Markdown. Each is parsed alone, so that a stray * or $ in one cannot reach into the next."""
+    where = located(reference, with_address=not (work.label or work.short))
+    pieces = list(filter(None, [work.label or (work.short and work.short + ";" * bool(where)), where]))
     if with_quotes:
         # A claim that the passage does not bear out has no words there to show.
         quotes = merged(

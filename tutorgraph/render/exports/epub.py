@@ -12,7 +12,9 @@ from tutorgraph.sources.own_output import EXPORT_MARK
 
 
 def epub(manuscript: Manuscript, scratch: Path) -> bytes:
-    tree = PandocTree(manuscript, with_quotes=True, plain_headings=True)  # an e-reader's contents hold text only
+    tree = PandocTree(manuscript, plain_headings=True)  # an e-reader's contents hold text only
+    if cover := manuscript.cover:
+        (scratch / cover.name).write_bytes(cover.data)
     prepare(tree, scratch)
     document = manuscript.document
     meta = {
@@ -23,12 +25,15 @@ def epub(manuscript: Manuscript, scratch: Path) -> bytes:
         # A library then takes a new export for the same book.
         "identifier": uuid.uuid5(uuid.NAMESPACE_URL, f"tutorgraph:{document.id or document.title}").urn,
     }
+    meta |= {"author": author} if (author := document.front.author) else {}
+    meta |= {"subtitle": " · ".join(lines)} if (lines := manuscript.byline[bool(author) :]) else {}
     front = tree.description + tree.notices
-    about = [node("Header", 1, attributes(anchor="about"), [text(manuscript.label("about"))])] if front else []
+    about = [node("Header", 1, attributes(anchor="about"), [text(manuscript.label("preface"))])] if front else []
     return convert(
         [*about, *front, *tree.body],
         {key: node("MetaInlines", [text(value)]) for key, value in meta.items()},
         "epub3",
         scratch,
         *("--mathml", "--toc", "--toc-depth=2", f"--css={LAYOUT / 'epub.css'}"),
+        *([f"--epub-cover-image={cover.name}"] if cover else []),
     )

@@ -8,9 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from tutorgraph.blocks import registry  # noqa: F401 (a stored block is read by its type)
 from tutorgraph.errors import InputError
-from tutorgraph.state.document import Book, Report
+from tutorgraph.render.exports.manuscript import Manuscript
+from tutorgraph.render.exports.opening import opened, stored_cover
+from tutorgraph.render.exports.student import remove_answers
+from tutorgraph.render.markdown import manuscript_markdown
+from tutorgraph.render.works import read_style
+from tutorgraph.state.document import Book, FrontMatter, Report
+from tutorgraph.state.record import Json, parse
 
 
 class Format(NamedTuple):
@@ -27,17 +32,48 @@ FORMATS = {
     "docx": Format(".docx", ("typst",)),
     "anki": Format(".apkg"),
     "bibtex": Format(".bib"),
+    "qti": Format(".zip"),
+    "moodle": Format(".xml"),
 }
 
 
-def export(document: Book | Report, format: str, out: Path) -> list[str]:
-    """Writes `out`, which is a folder for html and otherwise a file. Returns warnings."""
+def export(
+    document: Json | Book | Report | str | Path,
+    format: str,
+    out: str | Path,
+    *,
+    citation_style: str | Path | None = None,
+    author: str = "",
+    course: str = "",
+    term: str = "",
+    cover: str | Path | None = None,
+    paper: str = "a4",
+    copy: str | None = None,
+) -> list[str]:
+    """Write a final state's `book` or `report`, or its JSON file, to `out`, and return warnings.
+
+    `out` is a folder for html, and otherwise a file. `paper` is a4 or letter, and `copy` is student or teacher.
+    """
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
     if not all(map(find_spec, FORMATS[format].needs)):
         raise InputError(
             f'Exporting {format} needs the export extra: pip install ".[export]" in the tutorgraph folder.'
         )
+    if paper not in ("a4", "letter"):
+        raise InputError(f"There is no paper size {paper!r}. Choose a4 or letter.")
+    if copy == "student" and format in ("anki", "qti", "moodle"):
+        raise InputError(f"The {format} format needs the answers, so it has no student's copy.")
+    document, out = opened(document), Path(out).expanduser()
+    given = {"author": author, "course": course, "term": term, "cover": cover and stored_cover(Path(cover))}
+    stated = {name: value for name, value in (given | {"audience": copy}).items() if value}
+    if copy == "teacher" and document.front.audience == "student":
+        raise InputError("This is a student's copy, whose answers are gone. Export the thread or its own book.json.")
+    document.front = parse(FrontMatter, document.front.dump() | stated, "The front matter")
+    if citation_style:
+        document.citation_style = read_style(str(citation_style))
+    if copy == "student":
+        remove_answers(document)
     if not document.chapters:
         raise InputError(f"This {document.kind} has no text yet. Resume its thread, then export it.")
     try:
@@ -47,7 +83,7 @@ def export(document: Book | Report, format: str, out: Path) -> list[str]:
             return publish(document, out)
         if out.is_dir():
             raise InputError(f"{out} is a folder. Name a file, such as {out / document.kind}{FORMATS[format].suffix}.")
-        files, warnings = render(document, format, out)
+        files, warnings = render(Manuscript(document, paper), format, out)
         for path, content in files.items():
             write_whole(path, content)
     except OSError as error:
@@ -55,12 +91,8 @@ def export(document: Book | Report, format: str, out: Path) -> list[str]:
     return list(dict.fromkeys(warnings))
 
 
-def render(document: Book | Report, format: str, out: Path) -> tuple[dict[Path, bytes], list[str]]:
+def render(manuscript: Manuscript, format: str, out: Path) -> tuple[dict[Path, bytes], list[str]]:
     """The files to write, `out` last, so that it never links to one that is missing."""
-    from tutorgraph.render.exports.manuscript import Manuscript
-    from tutorgraph.render.markdown import manuscript_markdown
-
-    manuscript = Manuscript(document)
     if format == "markdown":
         folder = f"{out.stem}-figures"
         text, pictures = manuscript_markdown(manuscript, quote(folder))

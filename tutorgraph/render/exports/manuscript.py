@@ -6,19 +6,23 @@ from dataclasses import dataclass
 from tutorgraph.blocks.animation import Animation
 from tutorgraph.blocks.figure import Figure
 from tutorgraph.blocks.registry import block_markdown
-from tutorgraph.render.exports.gfm import escape
+from tutorgraph.render.exports.gfm import WEB_ADDRESS, escape
 from tutorgraph.render.exports.pictures import Picture, drawings, step_pictures
+from tutorgraph.render.exports.student import QUESTIONS
 from tutorgraph.render.glossary import Term, glossary
 from tutorgraph.render.labels import label
 from tutorgraph.render.layout import laid_out
-from tutorgraph.render.notices import audit, gap_name, notices, omissions
+from tutorgraph.render.notices import audit, byline, gap_name, omissions, provenance, shortcomings
 from tutorgraph.render.overview import OVERVIEW
 from tutorgraph.render.plain import plain_text
 from tutorgraph.render.references import Reference, References
 from tutorgraph.render.source_pictures import SourcePicture, SourcePictures
+from tutorgraph.render.steps import marked_cells
+from tutorgraph.render.works import Work
+from tutorgraph.sources.crops import asset_path
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Book, Chapter, Report
-from tutorgraph.text.markup import bullets, led_by, numbered, paragraphs, strong
+from tutorgraph.text.markup import bullets, led_by, numbered, paragraphs, strong, table
 
 CALLOUT_ROLES = ("key_idea", "insight", "connection", "common_pitfall")
 
@@ -53,8 +57,8 @@ Part = Heading | Prose | Picture | Box
 
 
 class Manuscript:
-    def __init__(self, document: Book | Report) -> None:
-        self.document = document
+    def __init__(self, document: Book | Report, paper: str = "a4") -> None:
+        self.document, self.paper = document, paper
         self.language = document.language
         question = document.question if isinstance(document, Report) and document.question != document.title else ""
         self.description = document.description or question
@@ -63,27 +67,37 @@ class Manuscript:
         self.cited: dict[int, Reference] = {}
         self.hints: list[Part] = []
         self.pictures = SourcePictures(self.references)
-        self.warnings = self.pictures.lost
+        self.warnings = self.references.warnings = self.pictures.lost
+        self.byline, self.cover = byline(document), self.cover_picture()
         self.answers: list[Part] = []
         self.parts: list[Part] = []
         number = 0
         for chapter in document.chapters:
             number += chapter.id != OVERVIEW
             self.parts += self.chapter(chapter, "" if chapter.id == OVERVIEW else str(number))
-        # A report opens with its findings, so the list of sources that it did not cite waits until the end.
-        last = audit(document)[bool(document.model) :] if isinstance(document, Report) else []
-        self.notices = [said for said in notices(document) if said not in last]
-        if last:
-            self.parts += [Prose("***"), *(Prose(escape(said), style="notice") for said in last)]
+        self.notices = provenance(document) + shortcomings(document)
         if terms := glossary(document) if isinstance(document, Book) else []:
             self.parts += [Heading(1, self.label("glossary")), Prose(bullets(map(self.entry, terms)))]
-        if omitted := omissions(document):
-            self.parts += [Heading(1, self.label("left_out")), Prose(bullets(map(escape, omitted)))]
         for name, parts in (("hints", self.hints), ("answers", self.answers)):
             self.parts += [Heading(1, self.label(name)), *parts] if parts else []
 
     def label(self, key: str, **values: object) -> str:
         return label(self.language, key, **values)
+
+    def closing(self, title: str) -> list[Part]:
+        """Return the checking figures and what is left out, under the label `title`."""
+        parts: list[Part] = [Prose(escape(said)) for said in audit(self.document)]
+        if omitted := omissions(self.document):
+            parts += [Heading(2, self.label("left_out"), listed=False), Prose(bullets(map(escape, omitted)))]
+        return [Heading(1, self.label(title)), *parts] if parts else []
+
+    def cover_picture(self) -> Picture | None:
+        if not (name := self.document.front.cover):
+            return None
+        if (path := asset_path(name)).is_file():
+            return Picture(path.name, path.read_bytes(), plain_text(self.document.title))
+        self.warnings.append("The cover is no longer stored, and was left out.")
+        return None
 
     def entry(self, term: Term) -> str:
         chapter = self.label("chapter_number", number=term.number)
@@ -103,6 +117,18 @@ class Manuscript:
 
     def reference_list(self) -> list[Reference]:
         return [self.cited[number] for number in sorted(self.cited)]
+
+    def work_of(self, reference: Reference) -> Work:
+        return self.references.works[reference.source.source]
+
+    def works(self) -> list[Work]:
+        """Each entry ends with its files, by which the notes name it."""
+        files: dict[Work, set[str]] = {}
+        for reference in self.cited.values():
+            name = escape(reference.source.source)
+            is_named = WEB_ADDRESS.fullmatch(reference.source.source) or not reference.source.title
+            files.setdefault(self.work_of(reference), set()).update([] if is_named else [f"({name})"])
+        return [work._replace(entry=" ".join([work.entry, *sorted(files[work])])) for work in sorted(files)]
 
     def chapter(self, chapter: Chapter, number: str) -> Iterator[Part]:
         is_book = isinstance(self.document, Book)
@@ -138,14 +164,16 @@ class Manuscript:
         elif isinstance(data, Figure) and (chosen := self.pictures.of_figure(data, name)):
             yield from shown(chosen)
         elif isinstance(data, Figure):
-            if titled != name:
-                yield Heading(2, block.title, listed=False)
             yield from pictures
             if not pictures:
                 yield Prose(data.in_words(self.language))
-            yield Prose(f"**{name}**{self.label('colon')}{data.caption}", style="figure-caption")
+            lead = strong(name) + self.label("colon") if titled == name else strong(titled) + self.label("stop")
+            yield Prose(lead + data.caption, style="figure-caption")
         elif isinstance(data, Animation):
-            yield from (Heading(2, block.title or name, listed=bool(block.title)), Prose(data.caption))
+            yield from (Heading(3, block.title or name, listed=False), Prose(data.caption))
+            if any(step.rows for step in data.steps):
+                yield Prose(self.steps_table(data))
+                return
             for number in range(len(data.steps)):
                 step = self.label("step", number=number + 1, total=len(data.steps))
                 yield Prose(led_by(strong(step) + self.label("colon"), data.step_text(number)))
@@ -159,10 +187,24 @@ class Manuscript:
                 parts += [Heading(2, titled, listed=False), Prose(listed(texts))] if texts else []
         else:
             if title := block.title or (name if data and block.type != "code" else ""):
-                yield Heading(2, title, listed=title != name)
+                yield Heading(2, title, listed=title != name and block.role != QUESTIONS)
             yield from pictures
             if data or not pictures:  # the concept map's words only repeat it
                 yield from self.illustrated(markdown, 3 if title else top)
+
+    def steps_table(self, animation: Animation) -> str:
+        """One line for each step, and a column for each row of its state. What has just changed is bold."""
+        states = [dict(marked_cells(animation.steps, number)) for number in range(len(animation.steps))]
+        names = list(dict.fromkeys(name for state in states for name in state))
+        lines = [[self.label("step_column"), self.label("what_happens"), *names]]
+        for number, (step, state) in enumerate(zip(animation.steps, states, strict=True), 1):
+            rows = (
+                [strong(cell or "–") if is_new else cell or "–" for cell, is_new in state.get(name, [])]
+                for name in names
+            )
+            said = f"{step.text} ${step.formula}$" if step.formula else step.text
+            lines.append([str(number), said, *map(" · ".join, rows)])
+        return table(lines)
 
     def illustrated(self, markdown: str, top: int) -> Iterator[Part]:
         for piece in self.pictures.split(markdown):

@@ -3,12 +3,11 @@
 import json
 from pathlib import Path
 
-from tutorgraph.pandoc import run_pandoc
+from tutorgraph.pandoc import API_VERSION, run_pandoc
 from tutorgraph.render.exports.tree import PandocTree, attributes, mathml_of, node
 from tutorgraph.render.exports.typesetter import Typesetter
 from tutorgraph.state.record import Json
 
-API_VERSION = [1, 23, 1]
 PIXELS_PER_POINT = 2
 EVERYWHERE = (".png", ".jpg", ".jpeg", ".gif")
 

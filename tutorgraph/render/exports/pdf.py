@@ -7,16 +7,17 @@ import typst
 
 from tutorgraph.errors import RunFailed
 from tutorgraph.render.exports.manuscript import Manuscript
-from tutorgraph.render.exports.tree import PandocTree, mathml_of
+from tutorgraph.render.exports.tree import PandocTree, mathml_of, printable
 from tutorgraph.render.exports.typesetter import Typesetter, culprits
 from tutorgraph.render.plain import plain_text
 from tutorgraph.sources.own_output import EXPORT_MARK
-from tutorgraph.state.document import Report
 
 
 def pdf(manuscript: Manuscript, scratch: Path) -> bytes:
     document = manuscript.document
-    tree = PandocTree(manuscript, with_quotes=isinstance(document, Report))
+    tree = PandocTree(manuscript)
+    if cover := manuscript.cover:
+        (scratch / cover.name).write_bytes(cover.data)
     typesetter = Typesetter(scratch)
     unreadable = typesetter.unreadable([picture for _, picture in tree.images])
     for image, picture in tree.images:
@@ -31,6 +32,10 @@ def pdf(manuscript: Manuscript, scratch: Path) -> bytes:
         "contents": manuscript.label("contents"),
         "title": tree.title,
         "description": tree.description,
+        "byline": tree.byline,
+        "author": printable(document.front.author) or [],
+        "cover": cover and cover.name,
+        "paper": "us-letter" if manuscript.paper == "letter" else "a4",
         "notices": tree.notices,
         "body": tree.body,
     }

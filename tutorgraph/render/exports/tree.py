@@ -1,17 +1,19 @@
 """A manuscript as Pandoc's document tree. It has no raw nodes, so text cannot turn into any format's commands."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from tutorgraph.render.exports.entries import entry
+from tutorgraph.render.exports.entries import note
 from tutorgraph.render.exports.gfm import code_language, heading_level, parsed, web_address
 from tutorgraph.render.exports.manuscript import Box, Heading, Manuscript, Part, Prose
 from tutorgraph.render.exports.pictures import Picture
 from tutorgraph.render.formulas import typeset
 from tutorgraph.render.plain import plain_text
+from tutorgraph.render.references import page_name
+from tutorgraph.render.works import LANGUAGE_TAG
 from tutorgraph.state.record import Json
 from tutorgraph.text.markdown import CITATION_MARK
 from tutorgraph.text.measures import CJK
@@ -70,9 +72,9 @@ def bullets_or_letters(items: list[list[Json]]) -> Json:
 
 
 class PandocTree:
-    def __init__(self, manuscript: Manuscript, *, with_quotes: bool, plain_headings: bool = False) -> None:
+    def __init__(self, manuscript: Manuscript, *, plain_headings: bool = False) -> None:
         self.manuscript = manuscript
-        self.language = manuscript.language if re.fullmatch(r"[a-zA-Z]{2,3}(-\w+)*", manuscript.language) else "en"
+        self.language = manuscript.language if LANGUAGE_TAG.fullmatch(manuscript.language) else "en"
         self.plain_headings = plain_headings
         self.warnings = manuscript.warnings
         self.formulas: list[Json] = []
@@ -80,9 +82,13 @@ class PandocTree:
         self.contents: list[Json] = []
         self.title = self.line(manuscript.document.title)
         self.description = self.blocks(parsed(manuscript.description))
+        self.byline = [div("byline", [node("Para", [text(line)])]) for line in manuscript.byline]
         self.notices = [div("notice", [node("Para", [text(said)])]) for said in manuscript.notices]
+        if any(flag.kind == "background" for flag in manuscript.document.flags):  # the colophon is too late to say so
+            self.notices.append(div("notice", [node("Para", [text(f"† {manuscript.label('flag_background')}")])]))
         self.body = [block for part in manuscript.parts for block in self.part(part)]
-        self.body += self.references(with_quotes)
+        self.body += self.listing("notes", self.notes()) + self.listing("references", self.works())
+        self.body += [block for part in manuscript.closing("colophon") for block in self.part(part)]
 
     def drawn_text(self) -> str:
         drawings = "".join(one.data.decode(errors="ignore") for _, one in self.images if one.name.endswith(".svg"))
@@ -119,21 +125,26 @@ class PandocTree:
                 self.images.append((image, part))
                 return [div(part.style, [node("Para", [image])])]
 
-    def references(self, with_quotes: bool) -> list[Json]:
-        """Neighbours that would read the same share one entry."""
-        entries = []
-        listed = self.manuscript.reference_list()
-        with_quotes &= self.manuscript.is_paraphrase
-        for pieces, alike in groupby(listed, key=lambda reference: entry(reference, with_quotes=with_quotes)):
-            numbers = [reference.number for reference in alike]
-            shown = f"{numbers[0]}–{numbers[-1]}" if numbers[1:] else str(numbers[0])
-            inlines = [span("reference-number", [text(shown)], f"ref-{numbers[0]}")]
-            inlines += [span("", [], f"ref-{number}") for number in numbers[1:]]
-            for piece in pieces:
-                inlines += [text(" "), *self.inlines([n for n in parsed(piece, inline=True) if n.type != "citation"])]
-            entries.append(node("Para", inlines))
-        heading = Heading(1, self.manuscript.label("references"))
-        return [*self.part(heading), div("references", entries)] if entries else []
+    def notes(self) -> Iterator[list[Json]]:
+        """Neighbours that would read the same share one note. A numeric style's are in the order of their works."""
+        book, work_of = self.manuscript, self.manuscript.work_of
+        listed = sorted(book.reference_list(), key=lambda one: work_of(one).place if work_of(one).label else 0)
+        for pieces, run in groupby(listed, key=lambda one: note(one, work_of(one), with_quotes=book.is_paraphrase)):
+            first, *others = run
+            shown = "" if work_of(first).label else f"{first.number}" + (f"–{others[-1].number}" if others else "")
+            numbers = [span("reference-number", [text(shown)], f"ref-{first.number}")]
+            yield numbers + [span("", [], f"ref-{one.number}") for one in others] + self.pieces(pieces)
+
+    def works(self) -> Iterator[list[Json]]:
+        return (self.pieces([work.label, work.entry])[1:] for work in self.manuscript.works())
+
+    def pieces(self, pieces: list[str]) -> list[Json]:
+        lines = ([one for one in parsed(piece, inline=True) if one.type != "citation"] for piece in pieces if piece)
+        return [inline for line in lines for inline in (text(" "), *self.inlines(line))]
+
+    def listing(self, name: str, lines: Iterable[list[Json]]) -> list[Json]:
+        entries = [node("Para", line) for line in lines]
+        return [*self.part(Heading(1, self.manuscript.label(name))), div(name, entries)] if entries else []
 
     def line(self, markdown: str) -> list[Json]:
         return self.inlines(parsed(markdown, inline=True))
@@ -208,11 +219,19 @@ class PandocTree:
         self.formulas.append(node("Math", node("DisplayMath" if display else "InlineMath"), printable(latex)))
         return self.formulas[-1]
 
+    def mark_text(self, number: int) -> str:
+        """A numeric style numbers its works, so a note's own number would be read as another work's."""
+        work = self.manuscript.work_of(reference := self.manuscript.cited[number])
+        page = page_name(reference.source, reference.citations[-1].page, self.language)
+        return ", ".join(filter(None, [str(work.place), page])) if work.label else str(number)
+
     def marks(self, citation_ids: list[str]) -> list[Json]:
         cited = {mark: self.manuscript.cite(mark) for mark in citation_ids}
         numbers: list[Json] = []
-        for number, caution in dict.fromkeys(filter(None, cited.values())):
-            numbers += [text(", " if numbers else "["), link([text(str(number))], f"#ref-{number}")]
+        shown = {(self.mark_text(number), caution): number for number, caution in filter(None, cited.values())}
+        for (words, caution), number in shown.items():
+            separator = ", " if all(one.isdigit() for one, _ in shown) else "; "
+            numbers += [text(separator if numbers else "["), link([text(words)], f"#ref-{number}")]
             if caution:
                 numbers.append(span("caution", [text(f"\u00a0{caution}")]))
         marks = [span("cite", [node("Superscript", [*numbers, text("]")])])] if numbers else []

@@ -44,8 +44,10 @@
   figure-caption: body => align(center, block(width: 90%, above: 0.9em, below: 1.5em, text(0.9em, body))),
   questions: body => { set par(justify: false); body },
   notice: body => { set par(justify: false); block(below: 0.8em, text(0.86em, fill: muted, body)) },
-  references: body => {
-    set text(0.8em)
+  byline: body => block(above: 0.9em, text(1.15em, body)),
+  references: body => { set par(justify: false, hanging-indent: 2em); body },
+  notes: body => {
+    set text(0.74em)
     set par(justify: false, spacing: 0.75em, leading: 0.5em, hanging-indent: 1.2em)
     body
   },
@@ -132,8 +134,8 @@
 
 #let book(data) = {
   let (is-book, wide) = (data.kind == "book", data.language in ("zh", "ja", "ko"))
-  set document(title: data.name, keywords: data.mark, date: none)
-  set page(paper: "a4", margin: (x: 27mm, top: 28mm, bottom: 27mm))
+  set document(title: data.name, author: data.author, keywords: data.mark, date: none)
+  set page(paper: data.paper, margin: (x: 27mm, top: 28mm, bottom: 27mm))
   set text(font: fonts(data.language), size: if wide { 10.5pt } else { 11pt }, lang: data.language)
   set par(justify: true, leading: if wide { 0.9em } else { 0.66em }, spacing: if wide { 1.4em } else { 1.15em })
   set list(indent: 0.5em)
@@ -158,24 +160,29 @@
   show outline: set par(justify: false)
   set outline.entry(fill: repeat(text(fill: luma(170), weight: "regular")[.], gap: 0.35em))
 
-  let title(size) = block(below: 1em, par(justify: false, leading: size * 0.5, text(size, weight: "bold", hyphenate: false)[#show-all(data.title)]))
+  let title(size) = block(below: size * 0.6, par(justify: false, leading: size * 0.5, text(size, weight: "bold", hyphenate: false)[#show-all(data.title)]))
   let opening(size) = {
     title(size)
     line(length: 100%, stroke: 1.2pt + accent)
     text(1.1em)[#show-all(data.description)]
+    if data.byline != () { block(above: size, show-all(data.byline)) }
+    if data.cover != none { block(above: size, image(data.cover, alt: data.name, width: 100%, height: 115mm, fit: "contain")) }
   }
   if is-book {
-    page({ set par(justify: false); v(1fr); opening(32pt); v(2fr); show-all(data.notices) })
+    page({ set par(justify: false); v(1fr); opening(32pt); v(2fr) })
   }
   set page(header: running-head(data.name), footer: context align(center, text(0.85em, fill: muted, counter(page).display())))
-  if is-book { outline(title: data.contents, depth: 2, indent: 1.2em) } else {
+  if is-book {
+    outline(title: data.contents, depth: 2, indent: 1.2em)
+    block(above: 3em, show-all(data.notices))
+  } else {
     opening(23pt)
     show-all(data.notices)
     outline(title: text(12pt, data.contents), depth: 1)
   }
   for node in data.body {
     let made = show-all((node,))
-    if is-book and node.t == "Div" and node.c.first().at(1) == ("references",) { columns(2, gutter: 7mm, made) } else { made }
+    if is-book and node.t == "Div" and node.c.first().at(1) == ("notes",) { columns(2, gutter: 7mm, made) } else { made }
   }
 }
 

@@ -77,8 +77,8 @@
   <w:pPr><w:jc w:val="center"/></w:pPr>
   <w:rPr><w:sz w:val="20"/></w:rPr>
 </w:style>
-<w:style w:type="paragraph" w:customStyle="1" w:styleId="references">
-  <w:name w:val="references"/><w:basedOn w:val="BodyText"/><w:qFormat/>
+<w:style w:type="paragraph" w:customStyle="1" w:styleId="notes">
+  <w:name w:val="notes"/><w:basedOn w:val="BodyText"/><w:qFormat/>
   <w:pPr><w:spacing w:before="0" w:after="50"/><w:ind w:left="360" w:hanging="360"/></w:pPr>
   <w:rPr><w:sz w:val="18"/></w:rPr>
 </w:style>
@@ -95,5 +95,15 @@
     <w:tblCellMar><w:left w:w="108" w:type="dxa"/><w:right w:w="108" w:type="dxa"/></w:tblCellMar>
   </w:tblPr>
   <w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr></w:tblStylePr>
+</w:style>
+<w:style w:type="paragraph" w:customStyle="1" w:styleId="references">
+  <w:name w:val="references"/><w:basedOn w:val="BodyText"/><w:pPr><w:ind w:left="567" w:hanging="567"/></w:pPr>
+</w:style>
+<w:style w:type="paragraph" w:customStyle="1" w:styleId="byline">
+  <w:name w:val="byline"/><w:basedOn w:val="BodyText"/><w:rPr><w:sz w:val="26"/></w:rPr>
+</w:style>
+<w:style w:type="paragraph" w:customStyle="1" w:styleId="contents-title">
+  <w:name w:val="contents-title"/><w:basedOn w:val="BodyText"/>
+  <w:pPr><w:keepNext/><w:pageBreakBefore/></w:pPr><w:rPr><w:b/><w:sz w:val="32"/></w:rPr>
 </w:style>
 </w:styles>
