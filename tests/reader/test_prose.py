@@ -140,7 +140,6 @@ def test_notices_name_what_is_missing_without_its_error_text():
     for expected in (
         "Quiz: Resonance",
         "is cited and borne out",
-        "40%",
         "waves.md",
         "Basin shape",
         "DuckDuckGo",

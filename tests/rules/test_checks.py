@@ -59,6 +59,7 @@ def test_a_mark_on_the_next_line_cites_the_sentence_above(text):
         r"It takes $1{,}500 \times 8 / 12 = 1{,}200\,\text{ms}$.",
         "Then 2^10 = 1000, and more.",
         r"$\sqrt{2} \approx 1.73$",
+        r"$K = \sqrt[3]{300/0.4} \approx 12.4$",
         "共有 12 ÷ 4 = 4 组。",
         "That is 30/120 = 40%.",
         "It costs $12 × 3 = $38.",
