@@ -19,7 +19,7 @@ class Originals:
     def __init__(self, references: References) -> None:
         self.references, self.document = references, references.document
         self.paths = {
-            source: f"originals/{slug(PurePosixPath(source).stem)}-{slug(pdf, 6)}.pdf"
+            source: original_path(source, pdf)
             for source, pdf in self.document.originals.items()
             if asset_path(pdf).is_file()
         }
@@ -37,6 +37,10 @@ class Originals:
 
     def link(self, citation: Citation) -> str:
         return f"{self.paths[citation.source]}#page={citation.page or 1}" if citation.source in self.paths else ""
+
+
+def original_path(source: str, pdf: str) -> str:
+    return f"originals/{slug(PurePosixPath(source).stem)}-{slug(pdf, 6)}.pdf"
 
 
 @lru_cache(maxsize=16384)  # a book is published again after every chapter

@@ -96,6 +96,7 @@ class SourcePictures:
     def origin(self, image: Image, passage: Passage) -> str:
         source = self.references.sources.get(passage.source, Source(passage.source))
         authors = " & ".join(source.authors) if len(source.authors) < 3 else f"{source.authors[0]} et al."
+        authors = re.sub("[{}]", "", authors)  # they only keep a name whole
         page = page_name(source, image.page or passage.page, self.document.language)
         return escape(", ".join(filter(None, [authors, str(source.year or ""), source.source, page])))
 

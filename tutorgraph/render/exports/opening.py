@@ -12,6 +12,7 @@ from tutorgraph.errors import InputError
 from tutorgraph.paths import real_path_inside
 from tutorgraph.render.folder import fingerprint
 from tutorgraph.render.markdown import FIGURES
+from tutorgraph.render.originals import original_path
 from tutorgraph.sources.crops import asset_path
 from tutorgraph.sources.readers.pictures import store_asset
 from tutorgraph.state.document import Book, Report, load_document
@@ -38,6 +39,10 @@ def opened(given: Json | Book | Report | str | Path) -> Book | Report:
             is_new = path.suffix != ".svg" and path.is_file() and not asset_path(path.name).exists()
             if is_new and real_path_inside(path.absolute(), path.absolute().parent.parent):
                 store_asset(path.name, path.read_bytes())
+        for source, pdf in document.originals.items() if isinstance(given, Path) else ():
+            path = real_path_inside(original_path(source, pdf), Path(given).absolute().parent)
+            if path and path.is_file():
+                store_asset(Path(pdf).name, path.read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {error.filename or name}: {error.strerror}. Check the path.") from None
     except InputError:

@@ -19,6 +19,7 @@ from tutorgraph.text.markdown import CITATION_MARK
 from tutorgraph.text.measures import CJK
 
 EMPHASIS = {"em": "Emph", "strong": "Strong", "s": "Strikeout"}
+LINE_LENGTH = 80  # characters
 ALIGNMENTS = {"text-align:center": "AlignCenter", "text-align:right": "AlignRight"}
 # What XML forbids, and what only the font of the PDF that it came from could show.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\uf8ff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
@@ -182,8 +183,15 @@ class PandocTree:
         def cell(one: Node) -> list[object]:
             return [attributes(), node("AlignDefault"), 1, 1, [node("Plain", self.inlines(one.children[0].children))]]
 
+        # Word would make a wide table's columns equal, whatever they hold.
+        lengths = [max(len(one.children[0].content) for one in column) + 4 for column in zip(*rows, strict=True)]
+        shares = [length**0.6 / sum(one**0.6 for one in lengths) for length in lengths]
         columns = [
-            [node(ALIGNMENTS.get(str(one.attrs.get("style")), "AlignLeft")), node("ColWidthDefault")] for one in rows[0]
+            [
+                node(ALIGNMENTS.get(str(one.attrs.get("style")), "AlignLeft")),
+                node("ColWidth", share) if sum(lengths) > LINE_LENGTH else node("ColWidthDefault"),
+            ]
+            for one, share in zip(rows[0], shares, strict=True)
         ]
         head, *body = [[attributes(), [*map(cell, row)]] for row in rows]
         parts = [attributes(), [head]], [[attributes(), 0, [], body]], [attributes(), []]
@@ -223,7 +231,8 @@ class PandocTree:
         """A numeric style numbers its works, so a note's own number would be read as another work's."""
         work = self.manuscript.work_of(reference := self.manuscript.cited[number])
         page = page_name(reference.source, reference.citations[-1].page, self.language)
-        return ", ".join(filter(None, [str(work.place), page])) if work.label else str(number)
+        shown = ", ".join(filter(None, [str(work.place), page])) if work.label else str(number)
+        return shown.replace(" ", "\u00a0")
 
     def marks(self, citation_ids: list[str]) -> list[Json]:
         cited = {mark: self.manuscript.cite(mark) for mark in citation_ids}

@@ -63,15 +63,23 @@
   if classes == () { body } else { styles.at(classes.first())(body) }
 }
 
-// Columns keep their natural width where the page allows. Otherwise the wide ones share what the narrow ones leave.
-#let ruled(sides, head, rows) = layout(room => {
+// The words in some nodes. A script without spaces breaks anywhere, so its runs do not count.
+#let words(found) = if type(found) == array { found.map(words).flatten() } else if type(found) != dictionary { () }
+  else if found.t == "Str" { found.c.split(regex("[\\s/\\p{Han}\\p{Hiragana}\\p{Katakana}-]")) }
+  else if found.t == "Code" { found.c.last().split() } else { words(found.at("c", default: none)) }
+
+// Columns keep their natural width where the page allows. Otherwise each holds its longest word, and they share the rest.
+#let ruled(sides, head, rows, longest) = layout(room => {
   set text(if sides.len() > 6 { 0.75em } else { 0.9em })
   set par(justify: false)
   context {
     let needs = array.zip(head.map(strong), ..rows).map(cells => calc.max(..cells.map(cell => measure(cell).width)) + 11pt)
-    let fits(need) = needs.sum() <= room.width or need <= room.width / sides.len()
+    let fits(need) = needs.sum() <= room.width or need <= room.width / sides.len() / 2
+    let least = needs.zip(longest).map(((need, word)) => if fits(need) { need } else { calc.min(need, calc.max(measure(strong(word)).width + 12pt, room.width / sides.len() / 2)) })
+    let wants = needs.zip(least).map(((need, width)) => calc.pow((need - width) / 1pt + 0.001, 0.7))
+    let spare = calc.min(room.width, needs.sum()) - least.sum()
     block(width: 100%, align(center, table(
-      columns: needs.map(need => if fits(need) { need } else { calc.sqrt(need / 1pt) * 1fr }),
+      columns: if spare < 0pt { least.map(width => width / 1pt * 1fr) } else { least.zip(wants).map(((width, want)) => width + spare * want / wants.sum()) },
       align: sides, stroke: (_, y) => (top: if y == 0 { 0.8pt } else if y == 1 { 0.5pt } else { hairline }, bottom: 0.8pt),
       table.header(..head.map(strong)), ..rows.flatten(),
     )))
@@ -117,8 +125,10 @@
   }
   else if kind == "Table" {
     let sides = c.at(2).map(column => (AlignLeft: left, AlignCenter: center, AlignRight: right).at(column.first().t))
-    let rows = (..c.at(3).last(), ..c.at(4).first().last()).map(row => row.last().map(cell => [#show-all(cell.last())]))
-    whole(ruled(sides, rows.first(), rows.slice(1)))
+    let cells = (..c.at(3).last(), ..c.at(4).first().last()).map(row => row.last().map(cell => cell.last()))
+    let rows = cells.map(row => row.map(cell => [#show-all(cell)]))
+    let longest = range(sides.len()).map(at => ("", ..words(cells.map(row => row.at(at)))).sorted(key: word => word.len()).last())
+    whole(ruled(sides, rows.first(), rows.slice(1), longest))
   }
   else { line(length: 100%, stroke: hairline) }
 }
