@@ -96,6 +96,18 @@ def test_a_pdf_has_bookmarks_for_its_chapters(tmp_path):
     assert titles == ["How to read this book", "1 Forces", "2 Real seas", "Answers", "Notes", "References", "Colophon"]
 
 
+def test_a_long_word_in_a_table_stays_in_its_column(tmp_path):
+    rows = [
+        "| What | CongestionWindow | CongestionThreshold | Phase |",
+        "|-|-|-|-|",
+        f"| {'words ' * 40} | 1 | 2 | 3 |",
+    ]
+    with closing(pypdfium2.PdfDocument(exported(saying("\n".join(rows)), "pdf", tmp_path)[0])) as pages:
+        text = pages[2].get_textpage()
+        start, length = text.search("CongestionThreshold").get_next()
+        assert text.get_charbox(start + length - 1)[2] < text.get_charbox(text.search("Phase").get_next()[0])[0]
+
+
 def test_chinese_is_set_in_a_chinese_font(tmp_path):
     if not any("CJK" in family for family in typst.Fonts().families()):
         pytest.skip("no Chinese font is installed")

@@ -34,15 +34,8 @@ def opened(given: Json | Book | Report | str | Path) -> Book | Report:
         document = load_document(stored)
         if unknown := {block.type for block in document.blocks()} - BLOCK_TYPES.keys():
             raise ValueError(f"'{min(unknown)}' is not a type of block.")
-        for path in given.parent.glob(f"{FIGURES}/*") if isinstance(given, Path) else ():
-            # It may come from another machine. The drawings are made again.
-            is_new = path.suffix != ".svg" and path.is_file() and not asset_path(path.name).exists()
-            if is_new and real_path_inside(path.absolute(), path.absolute().parent.parent):
-                store_asset(path.name, path.read_bytes())
-        for source, pdf in document.originals.items() if isinstance(given, Path) else ():
-            path = real_path_inside(original_path(source, pdf), Path(given).absolute().parent)
-            if path and path.is_file():
-                store_asset(Path(pdf).name, path.read_bytes())
+        if isinstance(given, Path):
+            take_assets(document, given.absolute().parent)
     except OSError as error:
         raise InputError(f"Cannot read {error.filename or name}: {error.strerror}. Check the path.") from None
     except InputError:
@@ -53,6 +46,15 @@ def opened(given: Json | Book | Report | str | Path) -> Book | Report:
     if document.status not in ("complete", "partial"):
         raise InputError(f"{name} is not finished. Resume its thread, then export it.")
     return document
+
+
+def take_assets(document: Book | Report, folder: Path) -> None:
+    """Store the pictures and PDFs that were published with it, which may have been on another machine."""
+    published = {path.name: str(path) for path in folder.glob(f"{FIGURES}/*")}
+    published |= {Path(pdf).name: original_path(source, pdf) for source, pdf in document.originals.items()}
+    for name, place in published.items():
+        if not asset_path(name).exists() and (path := real_path_inside(place, folder)) and path.is_file():
+            store_asset(name, path.read_bytes())
 
 
 def stored_cover(path: Path) -> str:

@@ -64,9 +64,11 @@
 }
 
 // The words in some nodes. A script without spaces breaks anywhere, so its runs do not count.
-#let words(found) = if type(found) == array { found.map(words).flatten() } else if type(found) != dictionary { () }
+#let words(found) = {
+  if type(found) == array { found.map(words).flatten() } else if type(found) != dictionary { () }
   else if found.t == "Str" { found.c.split(regex("[\\s/\\p{Han}\\p{Hiragana}\\p{Katakana}-]")) }
   else if found.t == "Code" { found.c.last().split() } else { words(found.at("c", default: none)) }
+}
 
 // Columns keep their natural width where the page allows. Otherwise each holds its longest word, and they share the rest.
 #let ruled(sides, head, rows, longest) = layout(room => {
@@ -190,9 +192,16 @@
     show-all(data.notices)
     outline(title: text(12pt, data.contents), depth: 1)
   }
-  for node in data.body {
-    let made = show-all((node,))
-    if is-book and node.t == "Div" and node.c.first().at(1) == ("notes",) { columns(2, gutter: 7mm, made) } else { made }
+  let style(at) = { let node = data.body.at(at, default: (t: none)); if node.t == "Div" { node.c.first().at(1).at(0, default: none) } }
+  let is-named(at) = data.body.at(at).c.last().any(part => part.t == "Para" and part.c.at(0, default: (t: none)).t == "Strong")
+  // The prose names a numbered figure, so it may float, and leave no half-empty page behind.
+  let floats(at) = at >= 0 and style(at) == "captioned" and style(at + 1) == "figure-caption" and is-named(at + 1)
+  // Soon after a chapter opens, the top of the page would be above its title.
+  let side(at) = if data.body.slice(calc.max(0, at - 12), at).any(node => node.t == "Header" and node.c.first() == 1) { bottom } else { auto }
+  for (at, node) in data.body.enumerate().filter(((at, _)) => not floats(at - 1)) {
+    if floats(at) { place(side(at), float: true, clearance: 1.8em, block(width: 100%, show-all(data.body.slice(at, at + 2)))) }
+    else if is-book and style(at) == "notes" { columns(2, gutter: 7mm, show-all((node,))) }
+    else { show-all((node,)) }
   }
 }
 
