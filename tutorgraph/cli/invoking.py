@@ -7,14 +7,16 @@ from typing import Any
 
 from langgraph.types import Command, StateSnapshot
 
-import tutorgraph
 from tutorgraph.checkpoints.database import storage_errors
 from tutorgraph.checkpoints.savers import open_saver, thread_config
 from tutorgraph.checkpoints.threads import Thread, save_thread
 from tutorgraph.cli.console import say
 from tutorgraph.cli.progress import Progress
 from tutorgraph.cli.signals import Stopped, on_signal
+from tutorgraph.graphs.public import compiled
 from tutorgraph.models.gateway import pause_all
+from tutorgraph.runtime.environment import Environment
+from tutorgraph.runtime.wiring import Wiring
 from tutorgraph.state.options import Settings
 
 GRACE_SECONDS = 5  # less than the 10 that Docker allows between SIGTERM and SIGKILL
@@ -88,11 +90,15 @@ class ThreadGraph:
 
 @contextmanager
 def open_graph(thread: Thread, connection: Any, said: set[str]) -> Iterator[ThreadGraph]:
-    build = tutorgraph.book_graph if thread.kind == "book" else tutorgraph.research_graph
+    # Not the guarded graph: the terminal checks its own input, and gives its own advice at a pause.
+    if thread.kind == "book":
+        from tutorgraph.graphs.book import build_book as build
+    else:
+        from tutorgraph.graphs.research import build_research as build
     # Not asyncio.run, which on the way out waits for every worker thread, even after Ctrl-C.
     with open_saver(thread, connection) as saver, closing(asyncio.new_event_loop()) as loop:
         try:
-            yield ThreadGraph(thread, build(checkpointer=saver), loop, said)
+            yield ThreadGraph(thread, compiled(build(Wiring(Environment())), saver, thread.kind), loop, said)
         finally:
             if lingering := asyncio.all_tasks(loop):  # such as the one that keeps a session open between steps
                 for task in lingering:

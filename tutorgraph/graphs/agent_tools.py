@@ -124,7 +124,7 @@ class Runs:
         ):
             write(event)
         state = await self.graph.aget_state(config)
-        return await asyncio.to_thread(outcome, state.values, [pause.value["summary"] for pause in state.interrupts])
+        return await asyncio.to_thread(outcome, state.values, [pause.value["reason"] for pause in state.interrupts])
 
     def put_away(self, key: str, thread: str, status: str) -> None:
         saver = self.graph.checkpointer

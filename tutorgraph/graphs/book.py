@@ -63,6 +63,7 @@ def build_book(wiring: Wiring) -> Graph:
 
     graph.add_edge(START, "begin")
     changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore", "correct": "correct"}
+    changes |= {"nothing asked": END, "cancel": "cancel"}
     in_chat: Routes = {
         "answered": "confirm_proposal",
         "plan answered": "confirm_spine",

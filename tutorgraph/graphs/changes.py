@@ -10,6 +10,8 @@ from tutorgraph.state.threads import ThreadState
 
 
 def by_task(state: ThreadState) -> str:
+    if state.route:
+        return state.route
     if state.typed:
         return "update answered" if state.task else "plan answered" if state.has_plan else "answered"
     return state.task.action if state.task and state.task.action != "update" else "new or update"

@@ -11,6 +11,7 @@ from langgraph.channels import EphemeralValue
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
+from tutorgraph.graphs.guarded import guarded
 from tutorgraph.runtime.environment import Environment
 from tutorgraph.runtime.wiring import Graph, Wiring
 
@@ -28,7 +29,7 @@ def book_graph(
     """Sources in, a textbook out. With `root`, callers are untrusted and may use only that folder."""
     from tutorgraph.graphs.book import build_book
 
-    return compiled(build_book(wired(model, retrievers, embeddings, root)), checkpointer, "book")
+    return guarded(compiled(build_book(wired(model, retrievers, embeddings, root)), checkpointer, "book"))
 
 
 def research_graph(
@@ -42,7 +43,7 @@ def research_graph(
     """A question in, a cited report out. With `root`, callers are untrusted and may use only that folder."""
     from tutorgraph.graphs.research import build_research
 
-    return compiled(build_research(wired(model, retrievers, embeddings, root)), checkpointer, "research")
+    return guarded(compiled(build_research(wired(model, retrievers, embeddings, root)), checkpointer, "research"))
 
 
 def wired(

@@ -52,6 +52,7 @@ def build_research(wiring: Wiring) -> Graph:
 
     graph.add_edge(START, "begin")
     changes: Routes = {"retry": "reopen_gaps", "revise": "reopen_part", "restore": "restore", "correct": "correct"}
+    changes |= {"nothing asked": END, "cancel": "cancel"}
     in_chat: Routes = {"answered": "clarify", "plan answered": "confirm_outline", "update answered": "confirm_update"}
     branch(graph, "begin", by_task, {"new or update": "index", **changes, **in_chat})
     graph.add_edge("index", "transcribe_openings")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from langchain_core.messages import AIMessage
 from langgraph.types import Send
 
 from tutorgraph.checks.audit import audit
@@ -17,6 +16,7 @@ from tutorgraph.retrieval.coverage import book_coverage
 from tutorgraph.retrieval.library import Library
 from tutorgraph.runtime.history import record_version
 from tutorgraph.runtime.publishing import departed, finalize_citations, take_in, write_out
+from tutorgraph.runtime.requests import reply
 from tutorgraph.runtime.session import Session, emit, phase, warn
 from tutorgraph.state.changes import body
 from tutorgraph.state.document import Book, Chapter, Report, load_document
@@ -127,7 +127,13 @@ def finish(state: ThreadState, session: Session) -> Update:
         keep_unrevised(document, load_document(state.result), fresh) if action == "revise" and state.result else []
     )
     owed = {name: rework.dump() for name, rework in state.reworks.items() if name in unrevised and rework.instruction}
-    update: Update = {"work": None, "chapters_written": replace_with([]), "reworks": owed, "pools": {}}
+    update: Update = {
+        "work": None,
+        "chapters_written": replace_with([]),
+        "reworks": owed,
+        "pools": {},
+        "replaced": None,
+    }
     renumber_figures(document)
     finalize_citations(document, session)
     if any(block.origin == "model" and block.id in fresh for block in document.blocks()):
@@ -183,12 +189,8 @@ def as_message(document: Book | Report, out_dir: str | None) -> str:
     )
 
 
-def reply(state: ThreadState, text: str) -> Update:
-    return {"messages": [AIMessage(text)]} if state.messages else {}
-
-
 def cancel(state: ThreadState, session: Session) -> Update:
     if state.result:
-        warn(f"The update was cancelled, and the {state.result_key} is as it was.")
+        warn(f"The {'update' if state.task else 'run'} was cancelled, and the {state.result_key} is as it was.")
     status = state.result["status"] if state.result else "cancelled"
-    return {"status": status, "work": None, **reply(state, "Cancelled.")}
+    return (state.replaced or {}) | {"status": status, "work": None, "replaced": None, **reply(state, "Cancelled.")}

@@ -4,10 +4,10 @@ import glob
 import os
 import re
 import uuid
-from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage
 
 from tutorgraph.checkpoints.housekeeping import sweep
 from tutorgraph.errors import InputError
@@ -15,9 +15,19 @@ from tutorgraph.prompts.loader import load_prompts
 from tutorgraph.render.publish import check_folder
 from tutorgraph.render.works import read_style
 from tutorgraph.retrieval.kb import sorted_files
-from tutorgraph.runtime.environment import Environment, is_url, operator_root
+from tutorgraph.runtime.chat import (
+    ASKS_FOR_MORE,
+    CANCELS,
+    GOES_ON,
+    SMALL_TALK,
+    attachments,
+    last_message,
+    paths_named_in,
+    store_attachment,
+)
+from tutorgraph.runtime.environment import Environment, is_url
 from tutorgraph.runtime.history import check_version
-from tutorgraph.runtime.session import Session
+from tutorgraph.runtime.session import Session, warn
 from tutorgraph.sources.discovery import find_files
 from tutorgraph.sources.selection import checked_patterns, matches_name, select, with_paths
 from tutorgraph.sources.user_files import read_yaml
@@ -30,6 +40,22 @@ from tutorgraph.text.language import detect_language
 from tutorgraph.updates.corrections import add_correction
 
 LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
+OF_A_FINISHED_RUN = {
+    "run",
+    "out_dir",
+    "version",
+    "previous_version",
+    "earlier",
+    "changes",
+    "empty_folders",
+    "subject",
+    "block_count",
+    "citation_count",
+}
+HOW_TO_ASK = {
+    "about": 'For a new book, say "Make a book from" and name a folder, or attach a file. To edit one, send a `change`.',
+    "question": "For a new report, ask a question.",
+}
 
 
 def defaults(state: ThreadState, shape: type[Record]) -> Update:
@@ -39,36 +65,13 @@ def defaults(state: ThreadState, shape: type[Record]) -> Update:
     return {key: replace_with([]) if key in has_reducer else value for key, value in blank.items()}
 
 
-def last_message(state: ThreadState) -> str:
-    return next((message.text for message in reversed(state.messages) if isinstance(message, HumanMessage)), "").strip()
+def reply(state: ThreadState, text: str) -> Update:
+    return {"messages": [AIMessage(text)], "heard": last_message(state.messages).id} if state.messages else {}
 
 
-def paths_named_in(message: str, environment: Environment) -> tuple[list[str], str]:
-    """In a chat, sources are named by a word with a slash or an extension. Returns them, and the rest of the text.
-
-    Anyone may have typed the message, so it reaches no further than a server's client could.
-    """
-    confined, paths = replace(environment, root=environment.root or operator_root()), []
-    for word in re.findall(r'"[^"]+"|`[^`]+`|[^\s，。；：]+', message):
-        path = word.strip("\"`'()").rstrip(".,;:?!")
-        if is_url(path):
-            found = path if environment.root else None  # only a confined run refuses private addresses
-        else:
-            is_path = len(path) < 250 and re.search(r"\w/|\w\.[A-Za-z]", path) and confined.path(path).exists()
-            found = str(confined.path(path)) if is_path else None
-        if found:
-            paths.append(found)
-            mention = rf",?\s*(?:\b(?i:from|in|use|using|of)\s+)?{re.escape(word.rstrip('?'))}"
-            message = re.sub(mention, "", message)
-    return paths, " ".join(message.split())
-
-
-def typed_answer(state: ThreadState, session: Session, request: str) -> str:
-    """A chat can only send messages. At a confirmation, one that names no source is the answer, not a new run."""
-    if state.status != "waiting" or state.sources or state.kb or request:
-        return ""
-    message = last_message(state)
-    return "" if paths_named_in(message, session.environment)[0] else message
+def new_message(state: ThreadState) -> HumanMessage:
+    message = last_message(state.messages)
+    return HumanMessage("") if message.id and message.id == state.heard else message
 
 
 def read_plan(shape: type[RecordT], given: Any, what: str, environment: Environment) -> RecordT:
@@ -81,28 +84,69 @@ def continued(state: ThreadState, session: Session, options: type[Options], requ
     """Return what a request does to the thread's present run, or None if it starts a new one."""
     if state.change:
         return begin_change(state, session, options, state.change)
-    typed = typed_answer(state, session, getattr(state, request))
-    return {"typed": typed} if typed else None
+    message, run = new_message(state), state.run
+    text, heard = message.text.strip(), {"heard": last_message(state.messages).id}
+    named = [*map(session.environment.source, state.sources), *state.kb]
+    if not text or getattr(state, request) or attachments(message):
+        return None
+    is_small_talk = bool(SMALL_TALK.fullmatch(text) or GOES_ON.fullmatch(text.rstrip(".!。")))
+    if named and (named != [*run.sources, *run.kb] if state.owner else len(state.messages) == 1 or not is_small_talk):
+        return None
+    paths, asks = paths_named_in(text, session.environment)[0], ASKS_FOR_MORE[request].search(text)
+    if any(is_url(path) or Path(path).exists() for path in paths):
+        return None
+    if state.status == "waiting":
+        return None if paths and asks and request == "about" else heard | {"typed": text}
+    if state.owner and state.status == "running" and CANCELS.fullmatch(text):
+        return heard | {"route": "cancel"}
+    if state.status == "partial" and GOES_ON.match(text):
+        return heard | begin_change(state, session, options, Change(action="retry"))
+    if is_small_talk or (state.result and not asks):
+        kept = f" Your {state.result_key} is as it was." if state.result else ""
+        return {"route": "nothing asked", **reply(state, f"Nothing was started.{kept} {HOW_TO_ASK[request]}")}
+    return None
+
+
+def inherited(state: ThreadState, options: type[Options], request: str) -> Json:
+    """Return the thread's options that this request does not give."""
+    run, left = state.run, {request, "run_id", "exclude", "include", *state.model_fields_set}
+    if state.sources or state.kb:
+        left |= {"sources", "kb"}
+    if state.result:  # its folder is not written over unasked
+        left.add("out")
+    if not (run.sources or run.kb):  # the tools were chosen for want of sources
+        left.add("tools")
+    if run.language == (detect_language(getattr(run, request)) or "en"):  # it was not asked for
+        left.add("language")
+    return run.model_dump(mode="json", include=options.model_fields.keys() - left) if state.owner else {}
 
 
 def begin_run(state: ThreadState, session: Session, options: type[Options], request: str) -> tuple[Update, Json]:
     """A cleared state, and the options to remember. `request` is the option that a chat message stands in for."""
-    environment = session.environment
-    chosen = state.model_dump(mode="json", include=set(options.model_fields))
-    if not chosen[request].strip() and (message := last_message(state)):
-        paths, chosen[request] = paths_named_in(message, environment)
-        chosen["sources"] = chosen["sources"] or paths or state.run.sources
-        chosen["kb"] = chosen["kb"] or ([] if paths else state.run.kb)
+    environment, before, message = session.environment, state.run, new_message(state)
+    chosen = state.model_dump(mode="json", include=set(options.model_fields)) | inherited(state, options, request)
+    paths = [store_attachment(block, environment) for block in attachments(message)]
+    if not chosen[request].strip() and message.text:
+        named, chosen[request] = paths_named_in(message.text, environment)
+        paths += named
+        if any(map(is_url, chosen[request].split())):
+            warn("A URL in a message is read only by a graph that has a `root`. Give it in `sources` instead.")
+    if paths:
+        chosen |= {"sources": [*state.sources, *paths], "kb": state.kb}
     chosen |= session.overrides
     chosen[request] = chosen[request].strip()
     if environment.model is None:
         chosen["model"] = chosen["model"] or os.environ.get("TUTORGRAPH_MODEL") or None
-    chosen["sources"] = [environment.source(source) for source in chosen["sources"]]
+    chosen["sources"] = list(dict.fromkeys(map(environment.source, chosen["sources"])))
+    find_files([one for one in chosen["sources"] if not (is_url(one) or Path(one).exists())], environment.root)
     chosen |= {key: str(environment.path(chosen[key])) for key in ("out", "out_parent", "prompts") if chosen[key]}
     if style := chosen["citation_style"]:
         chosen["citation_style"] = str(environment.path(style)) if style.lower().endswith(".csl") else style
         read_style(chosen["citation_style"])
-    chosen["run_id"] = (environment.root is None and chosen["run_id"]) or uuid.uuid4().hex
+    # A run that is begun again before it has finished keeps its journal, and so the calls that it paid for.
+    is_again = state.owner and state.status in ("running", "waiting") and not state.task
+    kept_id = before.run_id if is_again and chosen["sources"] == before.sources else uuid.uuid4().hex
+    chosen["run_id"] = (environment.root is None and chosen["run_id"]) or kept_id
     language = (chosen["language"] or "").strip().lower().replace("_", "-")
     if language and not LANGUAGE_CODE.fullmatch(language):
         raise InputError(f"'{chosen['language']}' is not a language code. Use one such as en, zh or de.")
@@ -111,8 +155,16 @@ def begin_run(state: ThreadState, session: Session, options: type[Options], requ
     check_run(Run.model_validate(chosen), environment, owner)
     if not environment.retrievers:  # whose documents have no names yet
         chosen |= patterns_for(Run.model_validate(chosen), chosen["exclude"], chosen["include"], environment)
+    chosen |= {key: list(dict.fromkeys([*getattr(before, key), *chosen[key]])) for key in ("exclude", "include")}
+    chosen["struck"] = before.struck
     sweep()
-    return defaults(state, type(state)) | {"owner": owner}, chosen
+    update = defaults(state, type(state)) | {"owner": owner, "heard": last_message(state.messages).id}
+    if state.result:  # it stays until the new one is finished, and then becomes that one's first version
+        update |= state.model_dump(mode="json", include={state.result_key, "known"})
+        update["replaced"] = state.replaced or state.model_dump(mode="json", include=OF_A_FINISHED_RUN)
+        if before.out and not chosen["out"]:
+            warn(f"{before.out} holds the earlier {state.result_key}, so no folder is written. Give `out` for one.")
+    return update, chosen
 
 
 def check_run(run: Run, environment: Environment, owner: str) -> None:
@@ -158,6 +210,9 @@ def patterns_for(run: Run, exclude: list[str], include: list[str], environment: 
 def begin_change(state: ThreadState, session: Session, options: type[Options], change: Change) -> Update:
     if state.result is None:
         raise InputError(f"This thread has no finished {state.result_key} to {change.action}.")
+    if replaced := state.replaced:  # a new run was begun and left, so the change is to the one before it
+        earlier = type(state).model_validate(dict(state) | replaced | {"replaced": None})
+        return replaced | {"replaced": None} | begin_change(earlier, session, options, change)
     given = state.model_dump(mode="json", include=set(Settings.model_fields), exclude_none=True)
     run = state.run.model_copy(update=given | session.overrides)
     if change.action == "revise":

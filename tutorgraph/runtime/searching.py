@@ -1,19 +1,24 @@
 """Searching the user's own material: indexed sources, knowledge bases and a host's retrievers."""
 
 import asyncio
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath, PureWindowsPath
+from typing import Any
 
 from langchain_core.documents import Document
 
 from tutorgraph.prompts.composing import Piece, as_material, clip
 from tutorgraph.retrieval.library import Library
 from tutorgraph.runtime.session import Session
+from tutorgraph.sources.readers.metadata import names
 from tutorgraph.sources.reading import read_markdown
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.language import detect_language
 from tutorgraph.text.measures import count_words
 
+NAMING_KEYS = ("url", "source", "file_path", "file_name", "filename", "link", "title")
 OUTLINE_TOKENS = 8000
 LEAST_SHARE = 25  # enough for a file's name and title
 
@@ -27,19 +32,35 @@ async def retrieve(session: Session, query: str) -> list[Passage]:
 
 def keep(library: Library, documents: Sequence[Document]) -> list[Passage]:
     passages: list[Passage] = []
-    for document in documents:
-        source, page = str(document.metadata.get("source") or "retriever"), document.metadata.get("page")
-        if PurePosixPath(source).is_absolute() or PureWindowsPath(source).is_absolute():
-            source = PureWindowsPath(source).name  # no path of the author's machine is published
-        # LangChain's PDF loaders count pages from 0, and are known by the label that they add.
-        page = page + ("page_label" in document.metadata) if isinstance(page, int) else None
-        passages += read_markdown(document.page_content, source, page or None)
     texts: dict[str, str] = {}
-    for passage in passages:
-        texts[passage.source] = f"{texts.get(passage.source, '')} {passage.text}"
-    sources = [Source(name, language=detect_language(text), words=count_words(text)) for name, text in texts.items()]
+    described: dict[str, Source] = {}
+    places: dict[str, str] = {}
+    for document in documents:
+        stated = {key.lower(): value for key, value in document.metadata.items() if value not in (None, "")}
+        name = place = str(next((stated[key] for key in NAMING_KEYS if key in stated), "retriever"))
+        if PurePosixPath(place).is_absolute() or PureWindowsPath(place).is_absolute():
+            name = PureWindowsPath(place).name  # no path of the author's machine is published
+            if places.setdefault(name, place) != place:
+                name = f"{PureWindowsPath(place).parent.name}/{name}"
+        passages += read_markdown(document.page_content, name, page_of(stated))
+        texts[name] = f"{texts.get(name, '')} {document.page_content}"
+        year = re.search(r"\b\d{4}\b", str(stated.get("year") or stated.get("published") or stated.get("date")))
+        authors = names(stated.get("authors") or stated.get("author"))
+        described.setdefault(name, Source(name, str(stated.get("title", "")), authors, int(year[0]) if year else None))
+    sources = [
+        replace(described[name], language=detect_language(texts[name]), words=count_words(texts[name]))
+        for name in dict.fromkeys(passage.source for passage in passages)
+    ]
     library.remember(sources, passages, listed=True)
     return passages
+
+
+def page_of(stated: dict[str, Any]) -> int | None:
+    key = next((key for key in ("page_number", "page", "page_label") if key in stated), "")
+    number = re.fullmatch(r"(?:p(?:age|\.)? ?)?(\d{1,6})(?:\.0)?", str(stated.get(key)).strip().lower())
+    # LangChain's PDF loaders count pages from 0, and are known by the label or the total that they add.
+    from_zero = key == "page" and not {"page_label", "total_pages"}.isdisjoint(stated)
+    return (int(number[1]) + from_zero or None) if number else None
 
 
 async def file_outlines(session: Session, tokens: int = OUTLINE_TOKENS, about: str = "") -> list[Piece]:

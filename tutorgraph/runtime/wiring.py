@@ -19,7 +19,7 @@ from langgraph.types import interrupt
 from tutorgraph.errors import Paused
 from tutorgraph.runtime.environment import Environment
 from tutorgraph.runtime.session import Session, step_warnings
-from tutorgraph.state.options import Run, Settings
+from tutorgraph.state.options import Hold, Run, Settings
 from tutorgraph.state.threads import Update, replace_with
 
 T = TypeVar("T")
@@ -29,6 +29,7 @@ Routes = dict[Hashable, str]  # an edge's label, and the node that it leads to
 Node = Callable[[Any, Session], Any]
 STARTING = threading.Lock()
 RUN_FIELDS = set(Run.model_fields)
+SETTINGS = set(Settings.model_fields)
 LINGER_S = 2  # a session outlives the gap between two steps, and with it the connection to the model
 
 
@@ -78,7 +79,9 @@ class Wiring:
         """Steps of one run share a session, which is closed once the graph stops."""
         context = get_runtime().context
         # Inside a host's graph, the context is the host's.
-        overrides: Update = context.model_dump(exclude_none=True) if isinstance(context, Settings) else {}
+        overrides: Update = (
+            context.model_dump(include=SETTINGS, exclude_none=True) if isinstance(context, Settings) else {}
+        )
         key = (asyncio.get_running_loop(), f"{run.model_dump_json(include=RUN_FIELDS)}{overrides}")
         if key not in self.leases:
             stored = run.model_copy(update={"run_id": self.environment.stored_id(run.run_id)})
@@ -151,6 +154,8 @@ class NodeRunner(Runnable[Any, Update]):
                     return update | {"warnings": told} if told else update
 
     async def run(self, state: Any, session: Session) -> Update:
+        if isinstance(hold := get_runtime().context, Hold):
+            raise Paused(hold.cause, hold.reason)
         is_async = inspect.iscoroutinefunction(self.node)
         update: Update = await (self.node(state, session) if is_async else asyncio.to_thread(self.node, state, session))
         return update

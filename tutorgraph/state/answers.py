@@ -11,7 +11,7 @@ from tutorgraph.state.spine import Proposal, Spine
 from tutorgraph.state.topics import Outline
 
 TYPED_ACTIONS = {
-    **dict.fromkeys(("", "accept", "yes", "y", "ok", "好", "确认"), "accept"),
+    **dict.fromkeys(("", "accept", "yes", "y", "ok", "continue", "go on", "好", "确认", "继续"), "accept"),
     **dict.fromkeys(("cancel", "取消"), "cancel"),
 }
 
@@ -35,7 +35,7 @@ class Answer(Record):
     def typed_in_chat(cls, value: Any) -> Any:
         if not isinstance(value, str):
             return value
-        action = TYPED_ACTIONS.get(value.strip().casefold())
+        action = TYPED_ACTIONS.get(value.strip().rstrip(".!。").casefold())
         return {"action": action} if action else {"action": "feedback", "text": value}
 
     @model_validator(mode="after")

@@ -3,11 +3,11 @@
 from os import PathLike
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from tutorgraph.state.document import FORMAT, Correction, Mode
-from tutorgraph.state.record import Json, Record
+from tutorgraph.state.record import Editable, Json, Record
 from tutorgraph.state.spine import MAX_CHAPTERS
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ Strings = Annotated[list[str], BeforeValidator(as_strings)]
 PathText = Annotated[str | None, BeforeValidator(lambda value: str(value) if isinstance(value, PathLike) else value)]
 
 
-class Settings(Record):
+class Settings(Editable):
     """The graphs' context. What is set here overrides what the thread remembers. Keys are never among them."""
 
     model: str | None = Field(None, description="The model's name. With none, no model is called.")
@@ -39,8 +39,17 @@ class Settings(Record):
     yes: bool | None = Field(None, description="Accept every confirmation.")
 
 
+class Hold(Settings):
+    """The context of an invocation that only answers a message, and leaves the run paused."""
+
+    cause: str
+    reason: str
+
+
 class Change(Record):
     """Work on the finished book or report of this thread, in place of a new run."""
+
+    model_config = ConfigDict(extra="forbid")
 
     action: Literal["retry", "update", "revise", "restore", "correct"]
     chapter: int | None = Field(None, description="revise: the chapter, from 1.")

@@ -41,7 +41,7 @@ class ResearchInput(GraphInput, ResearchOptions):
 
 
 class Outcome(Chat):
-    status: Literal["running", "waiting", "complete", "partial", "failed", "cancelled"] = "running"
+    status: Literal["running", "waiting", "paused", "complete", "partial", "failed", "cancelled"] = "running"
     warnings: Warnings = []
     error: str | None = None
     out_dir: str | None = None
@@ -65,6 +65,9 @@ class ThreadState(Outcome, GraphInput, Options):
     task: Change | None = None  # the change being made; None in a first build
     changes: int = 0
     typed: Annotated[str, EphemeralValue] = ""  # a chat message that answers the open confirmation
+    route: Annotated[str, EphemeralValue] = ""  # where a message leads that neither starts nor answers anything
+    heard: str | None = None  # the id of the last message that was acted on
+    replaced: Json | None = None  # the state of the finished run, until the new one that follows it is finished too
     answer: str = ""  # the action chosen at the last confirmation
     feedback: list[str] = []
     drafted: bool = False  # whether the model gave the plan that is to be confirmed

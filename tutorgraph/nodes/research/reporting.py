@@ -7,7 +7,7 @@ from langgraph.types import Send
 
 from tutorgraph.errors import BadReply
 from tutorgraph.models.call import Prompt
-from tutorgraph.nodes.writing import begin_writing, chapter_jobs, gathered, model_label, reply, working_document
+from tutorgraph.nodes.writing import begin_writing, chapter_jobs, gathered, model_label, working_document
 from tutorgraph.prompts.composing import as_material
 from tutorgraph.render.works import read_style
 from tutorgraph.reports import layout
@@ -23,6 +23,7 @@ from tutorgraph.reports.outline import (
 )
 from tutorgraph.retrieval.source_sections import SourceSection
 from tutorgraph.runtime.publishing import output_folder, write_out
+from tutorgraph.runtime.requests import reply
 from tutorgraph.runtime.session import Session, phase
 from tutorgraph.state.bounds import counted
 from tutorgraph.state.document import Report
@@ -54,6 +55,8 @@ def no_evidence(state: ResearchState, session: Session) -> Update:
     causes = dict.fromkeys(topic.problem for topic in report.topics if topic.problem != "No evidence was found.")
     error = " ".join(["No evidence was found, so there is no report.", *causes])
     outcome = {"status": "failed", "error": error, "report": report.dump(), "block_count": report.block_count}
+    if state.replaced:  # the thread keeps the report that it had
+        outcome = state.replaced | {"status": "failed", "error": error, "replaced": None}
     return outcome | {"work": None, "researched": {}, **reply(state, error)}
 
 

@@ -1,0 +1,40 @@
+"""Plans and blocks as short, commented YAML for a person to edit."""
+
+from typing import Any
+
+import yaml
+
+CHAPTER_KEYS = ("id", "title", "summary", "sources")
+CHAPTERS = """\
+Reorder, rename, add or delete chapters. A new one needs only a title.
+Keep each id: what is not shown here is kept by it.
+sources: the files that a chapter draws on; file#heading names part of one.
+A chapter also takes objectives, covers and content_type (theory, derivation, history, practice or concept)."""
+COMMENTS = {
+    "proposal": "Change any value. Delete a file from the list to keep it out of the book.",
+    "spine": CHAPTERS,
+    "update": f"{CHAPTERS}\nA chapter that keeps its id and its sources is not written again.",
+    "outline": "Reorder, reword, add or delete topics. A new one needs only a title.",
+    "block": "Change, add or delete entries, then pass this file to `tutorgraph revise --text`.\n"
+    "[^...] is a citation, which stays on what you leave as it is.",
+}
+
+
+class Dumper(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
+def as_yaml(kind: str, value: Any) -> str:
+    comments, has_chapters = COMMENTS[kind].splitlines(), kind in ("spine", "update")
+    if has_chapters:
+        chapters = [{key: one[key] for key in CHAPTER_KEYS if one.get(key)} for one in value["chapters"]]
+        # A thread that was waiting before plans had ids keeps nothing by id, so it shows everything.
+        value = {"title": value["title"], "chapters": chapters} if all("id" in one for one in chapters) else value
+    if kind == "block" and "questions" in value:
+        comments.append("answer counts a question's options from 0.")
+    # A chapter's sources share a line; other lists have a line for each item.
+    is_short = has_chapters and all("sources" in one for one in value["chapters"])
+    style = {"default_flow_style": None if is_short else False, "width": 1_000_000}
+    text: str = yaml.dump(value, Dumper=Dumper, allow_unicode=True, sort_keys=False, **style)  # type: ignore[call-overload]
+    return "".join(f"# {line}\n" for line in comments) + text
