@@ -7,8 +7,8 @@ from tutorgraph.render.labels import label
 from tutorgraph.state.bounds import Line
 from tutorgraph.state.claims import Claim
 from tutorgraph.state.content import Content, Size
-from tutorgraph.state.record import Record
-from tutorgraph.text.markup import bullets, strong
+from tutorgraph.state.record import Json, Record
+from tutorgraph.text.markup import STRONG_LEAD, bullets, strong
 
 
 class Card(Record):
@@ -40,6 +40,10 @@ class Cards(Content):
 
     def claims(self) -> list[Claim]:
         return [Claim(card.back, f"{card.front}:", item=number) for number, card in enumerate(self.cards)]
+
+    @classmethod
+    def read_item(cls, markdown: str) -> Json | None:
+        return {"front": found[1], "back": found[2]} if (found := STRONG_LEAD.fullmatch(markdown)) else None
 
     def markdown(self, language: str, answers: bool = True) -> str:
         def pause(front: str) -> str:

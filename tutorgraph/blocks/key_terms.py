@@ -6,8 +6,8 @@ from tutorgraph.render.labels import label
 from tutorgraph.state.bounds import Line, Phrase
 from tutorgraph.state.claims import Claim
 from tutorgraph.state.content import Content, Size
-from tutorgraph.state.record import Record
-from tutorgraph.text.markup import bullets, strong
+from tutorgraph.state.record import Json, Record
+from tutorgraph.text.markup import STRONG_LEAD, bullets, strong
 
 
 class KeyTerm(Record):
@@ -36,6 +36,10 @@ class KeyTerms(Content):
 
     def claims(self) -> list[Claim]:
         return [Claim(one.definition, f"{one.term}:", item=number) for number, one in enumerate(self.terms)]
+
+    @classmethod
+    def read_item(cls, markdown: str) -> Json | None:
+        return {"term": found[1], "definition": found[2]} if (found := STRONG_LEAD.fullmatch(markdown)) else None
 
     def markdown(self, language: str, answers: bool = True) -> str:
         return bullets(strong(one.term) + label(language, "colon") + one.definition for one in self.terms)

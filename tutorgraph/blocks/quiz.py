@@ -2,6 +2,7 @@
 
 import random
 import re
+import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
 from string import ascii_uppercase
@@ -14,10 +15,15 @@ from tutorgraph.state.bounds import Line
 from tutorgraph.state.claims import Claim
 from tutorgraph.state.content import Content, Fault, KeyedQuestion, Size
 from tutorgraph.state.passages import Passage
-from tutorgraph.state.record import Record
+from tutorgraph.state.record import Json, Record
 from tutorgraph.text.markup import bullets, numbered, one_line, paragraphs, strong
 
 DEPENDS_ON_ORDER = re.compile(r"\bof the above\b|以上(?:都|均|皆)", re.IGNORECASE)
+OPTION = re.compile(r"^[-*] \(([A-Z])\) ", re.MULTILINE)
+WRITTEN = re.compile(
+    r"(?P<question>.+?)\n+(?P<options>[-*] \([A-Z]\) .+?)\n+\*\*[^*\n]+[:：] ?(?P<answer>[A-Z])\*\*\.?\s*(?P<why>.*)",
+    re.DOTALL,
+)
 
 
 class Question(Record):
@@ -80,6 +86,17 @@ class Quiz(Content):
             paragraphs([item.question, bullets(lettered(item.options)), key if answers else ""])
             for item, key in zip(self.questions, self.answer_key(language), strict=True)
         )
+
+    @classmethod
+    def read_item(cls, markdown: str) -> Json | None:
+        if not (found := WRITTEN.fullmatch(markdown)):
+            return None
+        _, *parts = OPTION.split(found["options"])
+        letters, options = parts[::2], [textwrap.dedent(f"  {one}").strip() for one in parts[1::2]]
+        if letters.count(found["answer"]) != 1:
+            return None
+        answer = letters.index(found["answer"])
+        return {"question": found["question"], "options": options, "answer": answer, "explanation": found["why"]}
 
     def answer_key(self, language: str) -> list[str]:
         answer = label(language, "answer") + label(language, "colon")

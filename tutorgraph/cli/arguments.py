@@ -83,13 +83,13 @@ def add_commands(commands: Any) -> None:
     add_research(command("research", "starting", "answer a question with a cited report", on_thread=False))
     add_resume(command("resume", "resuming", "answer a confirmation, go on after a stop, or retry the gaps"))
     command("runs", "listing", "list the threads", on_thread=False)
-    command("show", "listing", "show a thread's chapters, blocks, gaps, versions, warnings and usage")
+    add_show(command("show", "listing", "show a thread's chapters, blocks, gaps, versions, warnings and usage"))
     command("delete", "listing", "forget a thread, leaving its output folder")
     add_read(command("read", "reading", "print the Markdown that files give as evidence", on_thread=False))
     kb.add_arguments(commands.add_parser("kb", help="keep and search knowledge bases"))
     add_export(command("export", "exporting", "write a book or report in another format", on_thread=False))
     add_update(command("update", "resuming", "read the sources again and rewrite only what they change"))
-    add_revise(command("revise", "resuming", "rewrite one chapter or block"))
+    add_revise(command("revise", "resuming", "rewrite, rename, move or delete a part"))
     add_correct(command("correct", "resuming", "correct a source's title, authors or year"))
     add_restore(command("restore", "resuming", "bring back an earlier version"))
     add_doctor(command("doctor", "doctor", "check the model, storage, search, sandbox and extras", on_thread=False))
@@ -144,12 +144,20 @@ def add_restore(parser: Parser) -> None:
     add_settings(parser)
 
 
+def add_show(parser: Parser) -> None:
+    parser.add_argument("--chapter", type=int, metavar="N", help="the chapter of --block")
+    parser.add_argument("--block", type=int, metavar="N", help="print only this block, to edit for `revise --text`")
+
+
 def add_revise(parser: Parser) -> None:
     add = parser.add_argument
     add("instruction", nargs="?", metavar="INSTRUCTION", help="what the model should change")
     add("--chapter", type=int, required=True, metavar="N", help="as `tutorgraph show` numbers it")
     add("--block", type=int, metavar="N", help="one block of that chapter")
-    add("--text", metavar="FILE", help="your own Markdown for that block, in place of an instruction")
+    add("--text", metavar="FILE", help="your own Markdown for that block, or the YAML that `show --block` prints")
+    add("--title", metavar="TEXT", help="a new title for the block or, with no --block, the chapter")
+    add("--move-to", type=int, metavar="N", help="the block's final place in its chapter, from 1")
+    add("--delete", action="store_true", help="remove the block; `restore` brings it back")
     add_settings(parser)
 
 

@@ -42,12 +42,12 @@ def edit_file(thread: Thread) -> Path | None:
         return None
     path = run_folder(thread.run_id) / f"{question['kind']}-{question['id'][:6]}.yaml"
     if not path.exists():
-        import yaml
+        from tutorgraph.cli.editable import as_yaml
 
         draft = path.with_suffix(f".{os.getpid()}")
         with storage_errors():
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(yaml.safe_dump(question["value"], allow_unicode=True, sort_keys=False), encoding="utf-8")
+            draft.write_text(as_yaml(question["kind"], question["value"]), encoding="utf-8")
             draft.replace(path)
     return path
 

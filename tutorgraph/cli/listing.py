@@ -14,6 +14,7 @@ from tutorgraph.checkpoints.locks import locked, truthful
 from tutorgraph.checkpoints.threads import Thread, all_threads, find_thread
 from tutorgraph.cli.console import Result, one_line, table
 from tutorgraph.cli.outcome import file_to_open, next_step, run_json, usage_by_stage, usage_table, waiting_for
+from tutorgraph.errors import InputError
 from tutorgraph.updates.versions import list_versions
 
 Json = dict[str, Any]
@@ -54,6 +55,8 @@ def delete(arguments: argparse.Namespace) -> Result:
 def show(arguments: argparse.Namespace) -> Result:
     thread = truthful(find_thread(arguments.thread))
     stages, document = usage_by_stage(thread), latest_document(thread)
+    if (arguments.chapter, arguments.block) != (None, None):
+        return block_to_edit(document, arguments.chapter, arguments.block)
     chapters = contents(document)
     value = listed(thread) | run_json(thread, stages)
     value |= {"settings": thread.settings, "chapters": chapters, "gaps": gaps(chapters, document)}
@@ -74,6 +77,19 @@ def show(arguments: argparse.Namespace) -> Result:
         file_to_open(thread),
     ]
     return value, "\n\n".join(filter(None, parts)), 0
+
+
+def block_to_edit(document: Json, chapter: int | None, number: int | None) -> Result:
+    from tutorgraph.blocks.registry import BLOCK_TYPES
+    from tutorgraph.cli.editable import as_yaml
+
+    chapters = [one["blocks"] for one in document.get("chapters", []) if one["content_type"] != "overview"]
+    if not (block := dict(enumerate(dict(enumerate(chapters, 1)).get(chapter or 0, []), 1)).get(number or 0)):
+        raise InputError("There is no such block. Give --chapter and --block as `tutorgraph show THREAD` numbers them.")
+    if not block.get("data"):
+        return block["markdown"], block["markdown"], 0
+    data = BLOCK_TYPES[block["type"]].model_validate(block["data"]).as_reply()
+    return data, as_yaml("block", data).removesuffix("\n"), 0
 
 
 def versions(thread: Thread) -> list[Json]:

@@ -40,14 +40,12 @@ def correct(arguments: argparse.Namespace) -> Result:
 
 
 def revise(arguments: argparse.Namespace) -> Result:
-    instruction = (arguments.instruction or "").strip()
-    if bool(instruction) == (arguments.text is not None):
-        raise InputError("Give either an instruction for the model, or your own text with --text FILE.")
-    request = {"action": "revise", "chapter": arguments.chapter, "block": arguments.block, "instruction": instruction}
+    request = {name: getattr(arguments, name) for name in ("chapter", "block", "title", "move_to", "delete")}
+    request |= {"action": "revise", "instruction": (arguments.instruction or "").strip()}
     if arguments.text is not None:
         from tutorgraph.sources.user_files import read_text
 
-        request["text"] = read_text(Path(arguments.text))
+        request |= {"text": read_text(file := Path(arguments.text)), "folder": str(file.absolute().parent)}
     return change(arguments, request)
 
 

@@ -17,6 +17,10 @@ def by_task(state: ThreadState) -> str:
     return state.task.action if state.task and state.task.action != "update" else "new or update"
 
 
+def by_writer(state: ThreadState) -> str:
+    return "model" if state.task and state.task.instruction.strip() else "user"
+
+
 def add_changes(graph: Graph, wiring: Wiring, write: str) -> None:
     wiring.add(graph, compare=compare, confirm_update=confirm_update, reopen_gaps=reopen_gaps, reopen_part=reopen_part)
     wiring.add_last(graph, restore=restore, correct=correct)
@@ -24,6 +28,6 @@ def add_changes(graph: Graph, wiring: Wiring, write: str) -> None:
     answers: Routes = {"accept": write, "edit": write, "feedback": "confirm_update", "cancel": "cancel"}
     branch(graph, "confirm_update", by_answer, answers)
     graph.add_edge("reopen_gaps", write)
-    graph.add_edge("reopen_part", write)
+    branch(graph, "reopen_part", by_writer, {"model": write, "user": "finish"})
     graph.add_edge("restore", END)
     graph.add_edge("correct", END)

@@ -11,7 +11,7 @@ from langgraph.errors import GraphInterrupt
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, Interrupt, StateSnapshot
 
-from tutorgraph.runtime.pauses import FROM_HOST, advice_for, going_on, limits_in, one_pause, paused_values
+from tutorgraph.runtime.pauses import FROM_CHAT, FROM_HOST, FROM_PYTHON, going_on, limits_in, one_pause, paused_values
 from tutorgraph.state.options import Settings
 from tutorgraph.state.record import Json, check_keys, parse
 
@@ -79,7 +79,7 @@ def is_nested(config: RunnableConfig | None) -> bool:
 def paused_snapshot(state: StateSnapshot) -> StateSnapshot:
     # A step that paused once keeps that interrupt beside the result that it has had since.
     stops = [stop for task in state.tasks if task.result is None for stop in task.interrupts]
-    if not (pause := one_pause(stops, advice_for(state.values))):
+    if not (pause := one_pause(stops, FROM_CHAT if state.values.get("messages") else FROM_PYTHON)):
         return state
     tasks = [t._replace(interrupts=(pause,) * any(s.id == pause.id for s in t.interrupts)) for t in state.tasks]
     return state._replace(values=paused_values(state.values, pause), interrupts=(pause,), tasks=tuple(tasks))
@@ -88,9 +88,8 @@ def paused_snapshot(state: StateSnapshot) -> StateSnapshot:
 @contextmanager
 def pause_view(given: Any, state: StateSnapshot | None) -> Iterator[Callable[[Any], list[Any]]]:
     """Yield what turns a chunk of a stream into those to send, so that a pause shows once and in the state."""
-    advice = advice_for(
-        state.values if state and not isinstance(given, dict) else given if isinstance(given, dict) else {}
-    )
+    is_chat = (state and state.values.get("messages")) or (isinstance(given, dict) and given.get("messages"))
+    advice = FROM_CHAT if is_chat else FROM_PYTHON
     pauses: list[Interrupt] = []
     told: set[tuple[Any, bool]] = set()
 
@@ -107,13 +106,8 @@ def pause_view(given: Any, state: StateSnapshot | None) -> Iterator[Callable[[An
             data, stops = shown(chunk["data"], chunk.get("interrupts", ()), chunk["ns"])
             return [chunk | {"data": data, "interrupts": stops}]
         is_part = isinstance(chunk, dict) and {"ns", "data"} <= chunk.keys()
-        head, data = (
-            (chunk["ns"], chunk["data"])
-            if is_part
-            else (chunk[:-1], chunk[-1])
-            if isinstance(chunk, tuple)
-            else ((), chunk)
-        )
+        parts = (chunk["ns"], chunk["data"]) if is_part else chunk if isinstance(chunk, tuple) else (chunk,)
+        head, data = parts[:-1], parts[-1]
         if not isinstance(data, dict) or not (pauses or data.get(INTERRUPT)):
             return [chunk]
         new, stops = shown(data, data.get(INTERRUPT, ()), head)

@@ -24,6 +24,7 @@ from tutorgraph.state.jobs import ChapterJob, Setting, WrittenChapter
 from tutorgraph.state.options import BookRun
 from tutorgraph.state.spine import ConceptGraph
 from tutorgraph.state.threads import ThreadState, Update, replace_with
+from tutorgraph.updates.arranging import keep_arrangement
 from tutorgraph.updates.reworks import keep_own_blocks
 
 NEAR = 4  # chapters on each side that a writer is told of; more would make prompts grow with the book
@@ -121,6 +122,7 @@ def finish(state: ThreadState, session: Session) -> Update:
         warn(message)
     if action == "update" and state.result:
         keep_own_blocks(document, state.result, departed(document, session.library))
+        keep_arrangement(document, state.finished_document())
     if any(rework.instruction for rework in state.reworks.values()):
         action = "revise"  # or the retry of one
     unrevised = (

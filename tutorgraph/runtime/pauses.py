@@ -13,7 +13,10 @@ from tutorgraph.state.options import Hold, Settings
 from tutorgraph.state.record import Json
 
 OPTION = re.compile(r"--(max-tokens|max-cost|model|base-url)\b")
-FROM_PYTHON = "The work so far is saved. To go on, run this thread again with the input None, and any new limit or model in the context."
+FROM_PYTHON = (
+    "The work so far is saved. To go on, run this thread again with the input None, and any new limit or model in "
+    "the context."
+)
 FROM_CHAT = (
     'The work so far is saved. Reply "continue" once that is mended, or "cancel". A limit or a model is changed in '
     "the context (in Studio, the assistant's settings), and never by a message."
@@ -34,10 +37,6 @@ def one_pause(stops: Sequence[Interrupt], advice: str) -> Interrupt | None:
         return None
     reason = OPTION.sub(lambda found: found[1].replace("-", "_"), stop.value.get("reason", stop.value["summary"]))
     return Interrupt(stop.value | {"reason": reason, "summary": f"{reason} {advice}"}, stop.id)
-
-
-def advice_for(values: Json) -> str:
-    return FROM_CHAT if values.get("messages") else FROM_PYTHON
 
 
 def paused_values(values: Json, pause: Interrupt) -> Json:
@@ -66,6 +65,8 @@ def going_on(given: Any, settings: Json, state: StateSnapshot) -> tuple[Any, Jso
         return given, settings
     if pause and (others := {key for key in others if given[key] not in (None, "", [])}) and not messages:
         raise InputError(f"This thread is paused, so it takes no new {min(others)}. {FROM_PYTHON} Or use a new thread.")
+    if state.interrupts and given.get("change") and not (state.values.get("book") or state.values.get("report")):
+        raise InputError("This thread has nothing finished to change. Answer its interrupt first.")
     goes_on = not messages or (bool(GOES_ON.search(said.text)) and not attachments(said))
     is_waiting = bool(state.interrupts) and not pause
     if not pause and (others or (messages and not (SMALL_TALK.fullmatch(said.text) if is_waiting else goes_on))):

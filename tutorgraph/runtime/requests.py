@@ -40,20 +40,10 @@ from tutorgraph.text.language import detect_language
 from tutorgraph.updates.corrections import add_correction
 
 LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
-OF_A_FINISHED_RUN = {
-    "run",
-    "out_dir",
-    "version",
-    "previous_version",
-    "earlier",
-    "changes",
-    "empty_folders",
-    "subject",
-    "block_count",
-    "citation_count",
-}
+OF_A_FINISHED_RUN = {"run", "out_dir", "version", "previous_version", "earlier", "changes", "empty_folders"}
+OF_A_FINISHED_RUN |= {"subject", "block_count", "citation_count"}
 HOW_TO_ASK = {
-    "about": 'For a new book, say "Make a book from" and name a folder, or attach a file. To edit one, send a `change`.',
+    "about": 'For a new book, say "Make a book from" and name a folder, or attach a file. To edit, send a `change`.',
     "question": "For a new report, ask a question.",
 }
 

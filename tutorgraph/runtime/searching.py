@@ -12,7 +12,7 @@ from langchain_core.documents import Document
 from tutorgraph.prompts.composing import Piece, as_material, clip
 from tutorgraph.retrieval.library import Library
 from tutorgraph.runtime.session import Session
-from tutorgraph.sources.readers.metadata import names
+from tutorgraph.sources.readers.metadata import described
 from tutorgraph.sources.reading import read_markdown
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.language import detect_language
@@ -33,7 +33,7 @@ async def retrieve(session: Session, query: str) -> list[Passage]:
 def keep(library: Library, documents: Sequence[Document]) -> list[Passage]:
     passages: list[Passage] = []
     texts: dict[str, str] = {}
-    described: dict[str, Source] = {}
+    works: dict[str, Source] = {}
     places: dict[str, str] = {}
     for document in documents:
         stated = {key.lower(): value for key, value in document.metadata.items() if value not in (None, "")}
@@ -44,11 +44,10 @@ def keep(library: Library, documents: Sequence[Document]) -> list[Passage]:
                 name = f"{PureWindowsPath(place).parent.name}/{name}"
         passages += read_markdown(document.page_content, name, page_of(stated))
         texts[name] = f"{texts.get(name, '')} {document.page_content}"
-        year = re.search(r"\b\d{4}\b", str(stated.get("year") or stated.get("published") or stated.get("date")))
-        authors = names(stated.get("authors") or stated.get("author"))
-        described.setdefault(name, Source(name, str(stated.get("title", "")), authors, int(year[0]) if year else None))
+        about = described([], {"date": stated.get("published"), **stated})
+        works.setdefault(name, Source(name, about.title, about.authors, about.year, about.doi))
     sources = [
-        replace(described[name], language=detect_language(texts[name]), words=count_words(texts[name]))
+        replace(works[name], language=detect_language(texts[name]), words=count_words(texts[name]))
         for name in dict.fromkeys(passage.source for passage in passages)
     ]
     library.remember(sources, passages, listed=True)

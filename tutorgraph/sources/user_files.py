@@ -54,8 +54,12 @@ def read_yaml(path: Path) -> Any:
     # Text pasted from a web page or a chat brings no-break spaces, and often the fence around it.
     text = unicodedata.normalize("NFC", read_text(path)).replace("\xa0", " ")
     text = re.sub(r"(?s)\A\s*```\w*(\n.*\n)```\s*\Z", r"\1", text)
+    return load_yaml(text, path, is_json=is_json(path, text))
+
+
+def load_yaml(text: str, path: Path | str, *, is_json: bool) -> Any:
     try:
-        return parse_json(text) if is_json(path, text) else parse_yaml(text)
+        return parse_json(text) if is_json else parse_yaml(text)
     except RecursionError:
         raise InputError(f"{path} is nested more than {MAX_DEPTH} deep. Flatten it.") from None
     except json.JSONDecodeError as error:

@@ -39,12 +39,19 @@ def check_change(document: Document, change: Change, *, has_model: bool) -> list
         if not 1 <= change.block <= len(blocks):
             raise InputError(f"Chapter {change.chapter} has no block {change.block}. Choose from 1 to {len(blocks)}.")
         blocks = [blocks[change.block - 1]]
-    if change.text is not None:
-        if len(blocks) != 1 or not change.text.strip():
-            raise InputError("Your own text replaces one block: name the block, and give some text.")
-        return blocks
+    given = [change.instruction.strip() or None, change.text, change.title, change.move_to, change.delete or None]
+    if sum(one is not None for one in given) != 1:
+        raise InputError("Say what should change, with one of: an instruction, --text, --title, --move-to, --delete.")
+    if change.title is not None and not change.title.strip():
+        raise InputError("The title is empty.")
+    if (change.delete or change.move_to is not None) and change.block is None:
+        raise InputError("Name the block with --block. To move or delete a chapter, edit the plan of an `update`.")
+    if change.move_to is not None and not 1 <= change.move_to <= (count := len(chapters[change.chapter - 1].blocks)):
+        raise InputError(f"Chapter {change.chapter} has no place {change.move_to}. Choose from 1 to {count}.")
+    if change.text is not None and (len(blocks) != 1 or not change.text.strip()):
+        raise InputError("Your own text replaces one block: name the block, and give some text.")
     if not change.instruction.strip():
-        raise InputError("Say what should change, or give your own text for a block.")
+        return blocks
     if not has_model:
         raise InputError("Following an instruction needs a model. Name one with --model, or give your own --text.")
     return blocks if change.block else [block for block in blocks if block.origin != "user"]

@@ -93,6 +93,11 @@ class Content(Record):
     def markdown(self, language: str, answers: bool = True) -> str:
         raise NotImplementedError
 
+    @classmethod
+    def read_item(cls, markdown: str) -> Json | None:
+        """Return the fields of one item from its Markdown, without the list's marker, or None if they cannot be had."""
+        return None
+
     def hints(self) -> list[str]:
         """Return the hints that `answers=False` leaves out, in the order of the questions."""
         return []

@@ -32,8 +32,17 @@ class Citation(Record):
     doubtful: bool = False  # no judge could check it, and check_support disagrees
 
 
+class Edits(Record):
+    """What the user did to a chapter's blocks, which an update does again."""
+
+    titles: dict[str, str] = {}  # by id
+    moved: list[str] = []  # ids
+    deleted: list[str] = []  # signatures
+
+
 class Chapter(ChapterPlan):
     blocks: list[Block] = []
+    edits: Edits = Edits()
 
     @property
     def finished(self) -> bool:

@@ -1,5 +1,6 @@
 """What a caller may ask for. The names are those of the command-line options."""
 
+import json
 from os import PathLike
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -20,6 +21,10 @@ ToolName = Literal["rag", "web_search", "paper_search", "code_execution"]
 def as_strings(value: Any) -> Any:
     items = value if isinstance(value, list | tuple) else [] if value is None else [value]
     return [str(item) for item in items]
+
+
+def as_json(value: Any) -> Any:
+    return json.dumps(value) if isinstance(value, dict | list) else value
 
 
 Strings = Annotated[list[str], BeforeValidator(as_strings)]
@@ -55,7 +60,13 @@ class Change(Record):
     chapter: int | None = Field(None, description="revise: the chapter, from 1.")
     block: int | None = Field(None, description="revise: the block within it, from 1.")
     instruction: str = Field("", description="revise: what the model should change.")
-    text: str | None = Field(None, description="revise: your own Markdown for that block.")
+    text: Annotated[str | None, BeforeValidator(as_json)] = Field(
+        None, description="revise: your own Markdown for that block, or its data."
+    )
+    folder: PathText = Field(None, description="revise: where the paths of the text's pictures start.")
+    title: str | None = Field(None, max_length=300, description="revise: the block's new title, or the chapter's.")
+    move_to: int | None = Field(None, description="revise: the block's final place in its chapter, from 1.")
+    delete: bool = Field(False, description="revise: remove the block.")
     exclude: Strings = Field([], description="update: more files to leave out.")
     include: Strings = Field([], description="update: files to let in.")
     notes: bool | None = Field(None, description="update: whether speaker notes count.")

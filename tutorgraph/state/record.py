@@ -1,7 +1,7 @@
 import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, ValidationInfo, model_validator
 
@@ -66,8 +66,8 @@ def explain(error: ValidationError) -> str:
     return "; ".join(faults)
 
 
-def parse(shape: type[RecordT], value: Any, what: str) -> RecordT:
+def parse(shape: type[RecordT], value: Any, what: str, extra: Literal["forbid"] | None = None) -> RecordT:
     try:
-        return shape.model_validate(value, context=TYPED)
+        return shape.model_validate(value, context=TYPED, extra=extra)
     except ValidationError as error:
         raise InputError(f"{what} is not valid. At {explain(error)}") from None

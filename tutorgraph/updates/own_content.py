@@ -20,17 +20,18 @@ def own_content(block: Block, text: str, language: str) -> Content | None:
     kind, old = block.kind, block.data
     if (fields := fields_in(text, block, language)) is None:
         return None
-    computed = {key: value for key, value in old.dump().items() if key not in old.as_reply()} if old else {}
-    new = parse(kind, computed | fields, f"Your {block.type}", extra="forbid")
-    if new == old:
-        return new
+    new = parse(kind, fields, f"Your {block.type}", extra="forbid")
+    if old and new.as_reply() == old.as_reply():
+        return old
     unchanged = old.items if old else []
     try:
         new.model_copy(deep=True).check()
     except BadReply as error:
         raise InputError(f"Your {block.type} is not valid. {error}") from None
     if not kind.items_field:
-        return recomputed(new)
+        new = recomputed(new)
+        new.finish([])  # no passage bears out a chart's values now, and a video is made again
+        return new
     return new.with_items(
         [one if one in unchanged else recomputed(new.with_items([one])).items[0] for one in new.items]
     )

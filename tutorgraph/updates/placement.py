@@ -61,10 +61,11 @@ class Placing:
         if isinstance(document, Book) and self.is_edition and (found.notes or found.moved or is_new_depth):
             self.notes += lay_out_again(document, self.library, found, self.joined, depth, everything=is_new_depth)
         for chapter in written:
+            had_prose = not chapter.edits.deleted or any(block.kind.is_prose for block in chapter.blocks)
             chapter.blocks = [
                 b for b in chapter.blocks if (self.is_edition and b.origin == "source") or self.revisit(chapter, b)
             ]
-            if not any(block.kind.is_prose for block in chapter.blocks):
+            if not any(block.kind.is_prose or not had_prose for block in chapter.blocks):
                 self.notes.append(f"Remove '{chapter.title}': its sources are gone.")
                 self.removed.append(chapter.title)
                 document.chapters.remove(chapter)

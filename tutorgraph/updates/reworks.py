@@ -9,6 +9,7 @@ from tutorgraph.state.record import Json
 from tutorgraph.text.markdown import CITATION_MARK
 from tutorgraph.text.measures import count_words
 from tutorgraph.text.prose import replace_in_prose
+from tutorgraph.updates.own_content import own_content
 
 
 def reopened(block: Block, document: Document, **why: object) -> Rework:
@@ -23,19 +24,19 @@ def instructed(block: Block, document: Document, instruction: str, attempt: int 
     return reopened(block, document, instruction=instruction, attempt=attempt).dump()
 
 
-def put_own_text(block: Block, text: str, document: Document) -> int:
-    """Return how many citations are dropped. One stays only on an unchanged sentence, as nothing else was checked."""
+def put_own_text(block: Block, text: str, document: Document) -> None:
+    """A citation stays only on an unchanged sentence or item, as nothing else was checked."""
     ours, marked = {citation.id: citation.claim for citation in document.citations}, block.marks()
-    block.markdown, block.data = text, None
-    block.type = block.type if block.kind.is_prose else "text"
-    cited = [name for name in block.marks() if name in ours]
-    bare = " ".join(without_marks(block.model_copy(), ours).markdown.split())
-    dropped = [name for name in cited if name not in marked or " ".join(ours[name].split()) not in bare]
-    without_marks(block, dropped)
+    block.data = own_content(block, text, document.language)
+    block.markdown = block.data.markdown(document.language) if block.data else text
+    bare = " ".join(" ".join(without_marks(block.model_copy(), ours).texts()).split())
+    if not block.data:
+        block.type, block.name = block.type if block.kind.is_prose else "text", ""
+        cited = [name for name in block.marks() if name in ours]
+        without_marks(block, [name for name in cited if name not in marked or " ".join(ours[name].split()) not in bare])
     block.flags = [flag for flag in block.flags if " ".join(flag.sentence.split()) in bare]
-    block.origin, block.status, block.problem, block.name, block.checked = "user", "ready", "", "", False
+    block.origin, block.status, block.problem, block.checked = "user", "ready", "", False
     block.role = "" if block.role == "summary" else block.role
-    return len(dropped)
 
 
 def keep_own_blocks(document: Document, before: Json, gone: Collection[str]) -> None:
@@ -54,5 +55,6 @@ def keep_own_blocks(document: Document, before: Json, gone: Collection[str]) -> 
 
 
 def without_marks(block: Block, marks: Collection[str]) -> Block:
-    block.markdown = replace_in_prose(block.markdown, CITATION_MARK, lambda mark: "" if mark[1] in marks else mark[0])
+    bare = block.map_texts(lambda text: replace_in_prose(text, CITATION_MARK, lambda m: "" if m[1] in marks else m[0]))
+    block.markdown, block.data = bare.markdown, bare.data
     return block

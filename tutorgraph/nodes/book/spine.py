@@ -20,7 +20,7 @@ from tutorgraph.state.bounds import FEW, MEDIUM, SHORT, counted
 from tutorgraph.state.coverage import Coverage, left_out
 from tutorgraph.state.record import Record
 from tutorgraph.state.repair import broken_prerequisites, mend_concepts, sort_chapters
-from tutorgraph.state.spine import Spine
+from tutorgraph.state.spine import ChapterPlan, Spine
 from tutorgraph.state.templates import DEPTH_SCALE
 from tutorgraph.state.threads import BookState, Update
 from tutorgraph.updates.plan_edits import check_sources, struck_by_edit
@@ -161,7 +161,7 @@ def confirm_spine(state: BookState, session: Session) -> Update:
         "left_out": [entry.dump() for entry in coverage if not entry.chapters],
         "estimate": expected.dump(),
     }
-    value = spine.model_dump(mode="json", exclude={"chapters": {"__all__": {"id"}}})
+    value = spine.dump() | {"chapters": [chapter.dump() | {"id": key} for key, chapter in by_id(spine).items()]}
 
     def check(edit: Any) -> None:
         check_sources(Spine.model_validate(edit).chapters, session.library, spine.chapters)
@@ -179,10 +179,18 @@ def confirm_spine(state: BookState, session: Session) -> Update:
     }
 
 
+def by_id(spine: Spine) -> dict[str, ChapterPlan]:
+    """These ids serve the confirmation alone. The lasting ones are given after it."""
+    return {f"c{number}": chapter for number, chapter in enumerate(spine.chapters, 1)}
+
+
 def edited(spine: Spine, value: Any) -> Spine:
     """What an edit leaves out stays as it was, but for the concepts of chapters that it deletes."""
     new, old = Spine.model_validate(value), {chapter.title: chapter for chapter in spine.chapters}
-    new.chapters = [old.get(c.title, c).model_copy(update=c.model_dump(exclude_unset=True)) for c in new.chapters]
+    new.chapters = [
+        by_id(spine).get(c.id, old.get(c.title, c)).model_copy(update=c.model_dump(exclude_unset=True, exclude={"id"}))
+        for c in new.chapters
+    ]
     graph = (new if "concept_graph" in new.model_fields_set else spine).concept_graph.model_copy(deep=True)
     gone = {name for c in spine.chapters for name in c.covers} - {name for c in new.chapters for name in c.covers}
     graph.nodes = [node for node in graph.nodes if node.id not in gone]

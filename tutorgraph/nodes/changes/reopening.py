@@ -1,14 +1,19 @@
 """Changes that need no look at the sources: retry the gaps, revise a part, correct a source, go back a version."""
 
 from tutorgraph.errors import InputError
-from tutorgraph.nodes.writing import delivered
+from tutorgraph.nodes.writing import delivered, with_overview
 from tutorgraph.runtime.history import current_numbers, record_version
 from tutorgraph.runtime.publishing import departed
 from tutorgraph.runtime.session import Session, warn
-from tutorgraph.state.changes import check_change
-from tutorgraph.state.document import load_document
+from tutorgraph.state.blocks import Block
+from tutorgraph.state.changes import body, check_change
+from tutorgraph.state.document import Book, Report, load_document
+from tutorgraph.state.options import Change
 from tutorgraph.state.threads import ThreadState, Update
+from tutorgraph.text.prose import find_in_prose
+from tutorgraph.updates.arranging import arrange, names_in, stale_mentions
 from tutorgraph.updates.corrections import add_correction
+from tutorgraph.updates.own_pictures import PICTURE, keep_pictures
 from tutorgraph.updates.reworks import instructed, put_own_text, reopened
 from tutorgraph.updates.versions import load_version
 
@@ -26,12 +31,11 @@ def reopen_gaps(state: ThreadState, session: Session) -> Update:
 def reopen_part(state: ThreadState, session: Session) -> Update:
     assert state.task
     document, change, reworks = state.finished_document(), state.task, {}
+    blocks = check_change(document, change, has_model=session.model is not None)
+    if not change.instruction.strip():
+        return edit_by_hand(document, blocks[0], change, session)
     gone = departed(document, session.library)
-    for block in check_change(document, change, has_model=session.model is not None):
-        if change.text is not None:
-            if dropped := put_own_text(block, change.text.strip(), document):
-                warn(f"Citations removed from sentences that you changed: {dropped}.")
-            continue
+    for block in blocks:
         if any(citation.passage in gone and citation.id in block.marks() for citation in document.citations):
             raise InputError(f"'{block.title or block.type}' cites text that has left the sources. Run `update` first.")
         reworks[block.id] = instructed(block, document, change.instruction)
@@ -43,6 +47,36 @@ def correct(state: ThreadState, session: Session) -> Update:
     document = state.finished_document()
     add_correction(document, state.task)
     return delivered(state, session, document) | record_version(state, session, document.dump(), state.known)
+
+
+def edit_by_hand(document: Book | Report, block: Block, change: Change, session: Session) -> Update:
+    chapter = next(chapter for chapter in body(document) if any(one is block for one in chapter.blocks))
+    names = names_in(document, chapter)
+    if change.text is None:
+        arrange(document, chapter, change)
+    else:
+        replace_text(document, block, change.text.strip(), change.folder or ".", session)
+    for message in stale_mentions(chapter, names, names_in(document, chapter)):
+        warn(message)
+    if not chapter.blocks:
+        warn(f"That was the only block of '{chapter.title}', so the chapter is gone too.")
+    if isinstance(document, Book):
+        with_overview(document)
+    return {"work": document.dump(), "reworks": {}}
+
+
+def replace_text(document: Book | Report, block: Block, text: str, folder: str, session: Session) -> None:
+    kind, marks, environment = block.type, set(block.marks()), session.environment
+    present = {found[2] for one in document.blocks() for found in PICTURE.finditer(one.markdown)}
+    put_own_text(block, text, document)
+    if not block.data:
+        block.markdown = keep_pictures(block.markdown, environment.path(folder), session.run, environment.root, present)
+    elif any(found[2] not in present for found in find_in_prose(block.markdown, PICTURE)):
+        raise InputError(f"A {kind} cannot show a picture. Put it in the text of a section beside it.")
+    if block.type != kind:
+        warn(f"Your text takes the place of the {kind}. To edit a {kind}, give its YAML, which `show --block` prints.")
+    if dropped := marks - set(block.marks()):
+        warn(f"Citations removed from what you changed: {len(dropped)}.")
 
 
 def restore(state: ThreadState, session: Session) -> Update:

@@ -23,9 +23,9 @@ ACTIVE_SVG = re.compile(
 )
 
 
-def keep_picture(data: bytes) -> str | None:
+def keep_picture(data: bytes, smallest_side: int = SMALLEST_SIDE) -> str | None:
     """The asset's name, or None for what a page cannot safely show."""
-    suffix = picture_suffix(data) if len(data) <= MAX_PICTURE_BYTES else None
+    suffix = picture_suffix(data, smallest_side) if len(data) <= MAX_PICTURE_BYTES else None
     return store_asset(f"{hashlib.sha256(data).hexdigest()[:24]}.{suffix}", data) if suffix else None
 
 
@@ -39,7 +39,7 @@ def store_asset(name: str, data: bytes) -> str:
     return path.name
 
 
-def picture_suffix(data: bytes) -> str | None:
+def picture_suffix(data: bytes, smallest_side: int = SMALLEST_SIDE) -> str | None:
     if data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<"):
         return "svg" if b"<svg" in data[:2000] and not ACTIVE_SVG.search(data) else None
     from PIL import Image
@@ -47,16 +47,16 @@ def picture_suffix(data: bytes) -> str | None:
     try:
         with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"]) as picture:
             kind = str(picture.format).lower()
-            return {"jpeg": "jpg", "mpo": "jpg"}.get(kind, kind) if min(picture.size) >= SMALLEST_SIDE else None
+            return {"jpeg": "jpg", "mpo": "jpg"}.get(kind, kind) if min(picture.size) >= smallest_side else None
     except (OSError, Image.DecompressionBombError):
         return None
 
 
-def linked_picture(address: str, upload: SourceFile) -> str | None:
+def linked_picture(address: str, upload: SourceFile, smallest_side: int = SMALLEST_SIDE) -> str | None:
     """Nothing is downloaded, and only a file that the document may use is opened."""
     if address.startswith("data:"):
         try:
-            return keep_picture(base64.b64decode(unquote(address.partition(",")[2])))
+            return keep_picture(base64.b64decode(unquote(address.partition(",")[2])), smallest_side)
         except (binascii.Error, ValueError):
             return None
     relative = unquote(address).replace("\\", "/")
@@ -68,4 +68,4 @@ def linked_picture(address: str, upload: SourceFile) -> str | None:
         data = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_PICTURE_BYTES else b""
     except OSError:
         return None
-    return keep_picture(data) if data else None
+    return keep_picture(data, smallest_side) if data else None
