@@ -150,10 +150,20 @@ def test_a_finished_book_is_updated_and_revised(studio):
 def test_a_paused_run_goes_on(studio):
     studio.model.run_out_of_credit(at="write_section")
     state = studio.run("book", {"sources": ["notes"], "spine": SPINE, "depth": "brief"}, context=WITH_MODEL)
-    assert {asked["value"]["cause"] for asked in state["__interrupt__"]} == {"credit"}
+    assert (state["status"], [asked["value"]["cause"] for asked in state["__interrupt__"]]) == ("paused", ["credit"])
+    state = studio.run("book", {"messages": [{"type": "human", "content": "continue"}]})
+    assert state["messages"][-1]["content"].startswith("Paused.")
+    assert studio.client.threads.get_state(studio.thread)["values"]["status"] == "paused"
 
     studio.model.top_up()
     assert studio.run("book")["status"] == "complete" and studio.model.repeated_calls == []
+
+
+def test_a_misspelt_key_is_refused(studio):
+    with pytest.raises(Exception, match="did you mean 'exclude'"):
+        studio.run("book", {"sources": ["notes"], "excludes": ["*.md"]})
+    with pytest.raises(Exception, match="did you mean 'max_tokens'"):
+        studio.run("book", {"sources": ["notes"]}, context={"max_token": 5})
 
 
 def test_a_client_is_confined_and_told_why(studio, notes):

@@ -31,6 +31,8 @@ class SourcePictures:
         self.references, self.document = references, references.document
         passages = self.document.passages
         self.known = {image.asset: (image, passage) for passage in passages.values() for image in passage.images}
+        typed = [block.markdown for block in self.document.blocks() if block.origin == "user"]
+        self.own = {found[1]: found[0][2 : found[0].index("]")] for text in typed for found in PLACED.finditer(text)}
         self.following: dict[str, list[str]] = {}  # a citation's id -> the figures that nothing else places
         self.lost: list[str] = []
         texts = [block.markdown for block in self.document.blocks() if block.kind.is_prose] if self.known else []
@@ -80,7 +82,7 @@ class SourcePictures:
 
     def picture(self, asset: str, caption: str = "", marks: str = "") -> SourcePicture | None:
         if asset not in self.known:
-            return None
+            return self.own_picture(asset) if asset in self.own else None
         (image, passage), language = self.known[asset], self.document.language
         file = image_file(image) if self.document.pictures else None
         if self.document.pictures and not file:
@@ -89,6 +91,12 @@ class SourcePictures:
             return None
         credit = label(language, "picture_credit" if file else "picture_left_out", source=self.origin(image, passage))
         return SourcePicture(image, file, caption or image.caption or image.alt, credit + marks, self.labelled(image))
+
+    def own_picture(self, asset: str) -> SourcePicture | None:
+        """Return a picture from the user's own text, which needs no credit."""
+        if not (file := image_file(image := Image(asset, self.own[asset]))):
+            self.lost.append(f"The image {image.alt or asset} is no longer stored, and was left out.")
+        return SourcePicture(image, file, image.alt, "", "") if file else None
 
     def labelled(self, image: Image) -> str:
         return image.transcription and f"*{label(self.document.language, 'transcription')}*\n\n{image.transcription}"

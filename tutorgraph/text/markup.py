@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from tutorgraph.text.markdown import FORMULA
 from tutorgraph.text.prose import top_blocks
 
-STRONG_LEAD = re.compile(r"\*\*(.+?)\*\*\s?[:：]\s*(.+)", re.DOTALL)  # **term**: what it means
+STRONG_LEAD = re.compile(r"\*\*(.+?)\*\*\s?[:：]?\s*(.+)", re.DOTALL)  # **term**: what it means
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

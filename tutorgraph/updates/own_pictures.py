@@ -8,10 +8,12 @@ from urllib.parse import unquote
 
 from tutorgraph.errors import InputError
 from tutorgraph.sources.discovery import confined, is_url
+from tutorgraph.sources.includes import REFUSALS
 from tutorgraph.sources.parts import SourceFile
 from tutorgraph.sources.readers.pictures import linked_picture
 from tutorgraph.sources.selection import Selection, with_paths
 from tutorgraph.state.options import Run
+from tutorgraph.text.markdown import CITATION_MARK
 from tutorgraph.text.markup import paragraphs
 from tutorgraph.text.prose import find_in_prose, top_blocks
 
@@ -37,14 +39,14 @@ def keep_pictures(text: str, folder: Path, run: Run, root: Path | None, present:
             relative = os.path.relpath(folder / address, folder)
         if asset := linked_picture(relative, upload, smallest_side=1):
             return asset
-        reason = next((mark for mark in upload.linked.values() if " " in mark and not mark[0].isdigit()), "")
+        reason = next((mark for mark in upload.linked.values() if mark in REFUSALS), "")
         reason = reason or "is not a PNG, JPEG, GIF, WebP or plain SVG file on this machine"
         raise InputError(f"The picture {address[:200]} {reason}. Put one beside your text, or among the sources.")
 
     parts = []
     for _, part in top_blocks(text):
         found = [PICTURE.match(part, one.start()) or one for one in find_in_prose(part, PICTURE)]
-        if len(found) == 1 and found[0][2] in present and part.startswith("!["):  # as it stood, with its citation
+        if found and found[0][2] in present and CITATION_MARK.sub("", part).strip() == found[0][0]:  # as it stood
             found = []
         for one in reversed(found):
             part = part[: one.start()] + part[one.end() :]

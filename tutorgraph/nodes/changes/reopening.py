@@ -68,6 +68,9 @@ def edit_by_hand(document: Book | Report, block: Block, change: Change, session:
 def replace_text(document: Book | Report, block: Block, text: str, folder: str, session: Session) -> None:
     kind, marks, environment = block.type, set(block.marks()), session.environment
     present = {found[2] for one in document.blocks() for found in PICTURE.finditer(one.markdown)}
+    if not document.pictures:  # in the user's text, a source's picture would be shown as their own
+        withheld = {image.asset for passage in document.passages.values() for image in passage.images}
+        text = PICTURE.sub(lambda found: "" if found[2] in withheld else found[0], text)
     put_own_text(block, text, document)
     if not block.data:
         block.markdown = keep_pictures(block.markdown, environment.path(folder), session.run, environment.root, present)
