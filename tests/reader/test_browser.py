@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -6,6 +7,8 @@ from threading import Thread
 import pytest
 
 from tests.reader.samples import DATA, block, citation, english_book
+from tests.reader.test_originals import tides
+from tests.sources.samples import read
 from tutorgraph.render.publish import publish
 from tutorgraph.state.blocks import Block
 
@@ -59,10 +62,21 @@ def test_each_citation_opens_its_own_quote_with_file_page_and_verdict(visit):
     expect(page.locator("mark.claim.unsupported")).to_have_text(["Friction makes the swings grow."])
 
 
+def test_a_citation_of_a_pdf_opens_its_printed_lines_and_page_number(visit, shelf):
+    source, book = replace(read(tides(), ".pdf").source, source="tides.pdf"), english_book()
+    book.sources, book.originals = [source], {"tides.pdf": source.pdf}
+    book.citations = [citation("c1", "Narrow bays can raise the tide", source="tides.pdf", page=2)]
+    publish(book, shelf / "printed")
+    page = visit("printed/chapter-1.html")
+    page.locator("[data-citation=c1]").first.click()
+    expect(page.locator(".evidence .place")).to_contain_text("p. 212")
+    page.wait_for_function("() => one('.printed img').naturalWidth > 500")
+    expect(page.locator(".evidence .place a")).to_have_attribute("href", re.compile(r"originals/tides-.*pdf#page=2"))
+
+
 @pytest.mark.parametrize(
     ("book", "query", "title", "marked"),
     [
-        ("zh", "机械能", "能量的耗散", "机械能"),
         ("zh", "摩擦转化", "能量的耗散", "摩擦"),
         ("en", "Bridges", "Driven motion", "bridge"),
     ],

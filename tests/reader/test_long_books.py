@@ -149,9 +149,13 @@ def test_only_the_reader_ticks_a_chapter_and_can_untick_it(tab):
     tab.click(".tick input")
     tab.open("en/index.html")
     assert tab.texts("[data-entry=congestion] .state") == ["✓"]
-    tab.open("en/chapter-2.html")
+    tab.click("[data-entry=congestion]")
+    tab.arrive("chapter-2")
     tab.click(".tick input")
     assert tab.texts(".contents .state") == []
+    tab.run("void history.back()")
+    tab.arrive("index")
+    tab.wait("!one('.contents .state')")
 
 
 @pytest.mark.parametrize(

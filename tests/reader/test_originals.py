@@ -1,5 +1,6 @@
 """What a citation shows of its PDF."""
 
+import asyncio
 import json
 
 import pytest
@@ -7,6 +8,7 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from tests.sources.samples import line, lines, pdf, read
+from tutorgraph import book_graph
 from tutorgraph.render.publish import publish
 from tutorgraph.sources.quoted_lines import quote_crops
 from tutorgraph.state.document import load_document
@@ -59,7 +61,7 @@ def test_crops_hold_the_quoted_lines_alone_and_originals_are_published_only_on_r
     for name, data in {"tides.pdf": tides(), "seeds.pdf": pdf(lines(SEEDS, 700))}.items():
         (course / name).write_bytes(data)
     (course / "exam-solutions.pdf").write_bytes(pdf(lines(SEEDS.replace("Seeds", "Answers"), 600)))
-    cli("book", course, "--yes", "--out", tmp_path / "plain")
+    asyncio.run(book_graph().ainvoke({"sources": [course], "out": tmp_path / "plain", "yes": True}))
     assert evidence(tmp_path / "plain") and not list((tmp_path / "plain").rglob("*.pdf"))
 
     cli("book", course, "--yes", "--out", out, "--thread", "t", "--originals")
@@ -70,7 +72,8 @@ def test_crops_hold_the_quoted_lines_alone_and_originals_are_published_only_on_r
     with Image.open(out / crop["src"]) as picture:
         assert 40 < picture.height < 60 and picture.convert("L").getextrema() == (0, 255)  # two lines, with ink
 
-    cli("update", "t", "--exclude", "seeds.pdf", "--yes")
+    cli("update", "t", "--exclude", "seeds.pdf")
+    assert cli("resume", "t", "--accept").exit_code == 0
     assert [one.name for one in out.rglob("*.pdf")] == [path.partition("/")[2]]
     cli("restore", "t")
     assert any("Seeds" in one["quote"] for one in evidence(out)) and len(list(out.rglob("*.pdf"))) == 1

@@ -90,6 +90,7 @@ whenStored(() => {
     remember((page) => (page.read = target.checked));
     showProgress();
   });
+  addEventListener("stored", showProgress);
   showProgress();
 });
 addEventListener("pageshow", (event) => event.persisted && showProgress());

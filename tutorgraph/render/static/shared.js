@@ -9,7 +9,11 @@ function report() {
 }
 
 if (location.protocol === "file:" && parent !== window) {
-  addEventListener("message", ({ source, data: [key, text] }) => source === parent && localStorage.setItem(PREFIX + key, text));
+  addEventListener("message", ({ source, data: [key, text] }) => {
+    if (source !== parent) return;
+    if (key) localStorage.setItem(PREFIX + key, text);
+    else report();
+  });
   addEventListener("storage", report);
   report();
 }

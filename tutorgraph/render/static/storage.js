@@ -31,8 +31,11 @@ function shareStorage(done) {
     if (source !== frame.contentWindow) return;
     sharedFrame = source;
     for (const [key, text] of data) held.set(key, text);
+    dispatchEvent(new Event("stored"));
     done();
   });
+  // A page that Back has woken slept through what the others saved.
+  addEventListener("pageshow", () => sharedFrame?.postMessage([], "*"));
   document.body.append(frame);
   setTimeout(done, 3000); // if storage is forbidden, the frame never answers
 }
