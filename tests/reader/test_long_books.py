@@ -45,10 +45,14 @@ def tab(new_tab, request):
 on_a_phone = pytest.mark.parametrize("tab", [360], indirect=True)
 
 
+def marks(tab, within):
+    return tab.run(f"all('{within} mark').map((mark) => mark.textContent).join('')")
+
+
 def assert_teaches(tab, page, words, marked):
     tab.arrive(page)
     assert words in tab.texts(":target")[0] and tab.in_view(":target")
-    assert "".join(tab.texts(":target mark")) == marked
+    assert marks(tab, ":target") == marked
     assert tab.run("scrollY > 5 * innerHeight")
 
 
@@ -180,7 +184,7 @@ def test_search_puts_the_phrase_first_in_view_and_marks_nothing_else(tab, book, 
         search(tab, query)
         tab.press("Enter")
         tab.arrive(page)
-        assert "".join(tab.texts("article mark")) == marked and tab.in_view("article mark"), query
+        assert marks(tab, "article") == marked and tab.in_view("article mark"), query
 
 
 def test_every_result_can_be_reached(tab):
