@@ -157,7 +157,7 @@ def test_only_the_reader_ticks_a_chapter_and_can_untick_it(tab):
     tab.arrive("chapter-2")
     tab.click(".tick input")
     assert tab.texts(".contents .state") == []
-    tab.run("void history.back()")
+    tab.run("setTimeout(() => history.back(), 100)")
     tab.arrive("index")
     tab.wait("!one('.contents .state')")
 
