@@ -5,6 +5,7 @@ import pytest
 
 from tests.graphs.test_research import OUTLINE
 from tutorgraph import InputError
+from tutorgraph.state import templates
 
 NEW_FACT = "The gauge on the north pier recorded 731 high waters in one year."
 BREAD = """# Baking bread
@@ -28,7 +29,8 @@ def finished(request, model, tmp_path):
 
 
 @pytest.fixture
-def written(book, model, tmp_path):
+def written(book, model, tmp_path, monkeypatch):
+    monkeypatch.setattr(templates, "with_ending", list)  # `finished` has the blocks that end a chapter
     book.start(yes=True, out=tmp_path / "out")
     model.calls.clear()
     return book

@@ -17,7 +17,8 @@ class HostModel(BaseChatModel):
         return "host"
 
     def _generate(self, messages, stop=None, run_manager=None, **options):
-        reply = self.server.reply_to(Request("\n".join(message.text for message in messages), {}))
+        texts = [message.text for message in messages]
+        reply = self.server.reply_to(Request("\n".join(texts), {"messages": texts}))
         return ChatResult(generations=[ChatGeneration(message=AIMessage(as_text(reply)))])
 
 

@@ -71,7 +71,7 @@ def going_on(given: Any, settings: Json, state: StateSnapshot) -> tuple[Any, Jso
     is_waiting = bool(state.interrupts) and not pause
     if not pause and (others or (messages and not (SMALL_TALK.fullmatch(said.text) if is_waiting else goes_on))):
         return given, settings  # a new request, or an answer
-    history = state.values["messages"][-1:] if pause else []
+    history = state.values.get("messages", [])[-1:] if pause else []
     resumed: Any = Command(update={"messages": [*history, *messages]}) if messages else None
     if pause and not goes_on:
         return resumed, Hold(cause=pause.value["cause"], reason=pause.value["reason"])
