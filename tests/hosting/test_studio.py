@@ -59,7 +59,8 @@ class Studio:
 def studio(server):
     url, root, model, log = server
     model.calls.clear()
-    yield Studio(url, root, model)
+    with (studio := Studio(url, root, model)).client:
+        yield studio
     assert b"BlockingError" not in log.read_bytes()
 
 

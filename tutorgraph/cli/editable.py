@@ -24,17 +24,21 @@ class Dumper(yaml.SafeDumper):
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
+    def represent_on_one_line(self, items: tuple[str, ...]) -> yaml.SequenceNode:
+        return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=True)
+
+
+Dumper.add_representer(tuple, Dumper.represent_on_one_line)
+
 
 def as_yaml(kind: str, value: Any) -> str:
-    comments, has_chapters = COMMENTS[kind].splitlines(), kind in ("spine", "update")
-    if has_chapters:
-        chapters = [{key: one[key] for key in CHAPTER_KEYS if one.get(key)} for one in value["chapters"]]
+    comments = COMMENTS[kind].splitlines()
+    if kind in ("spine", "update"):
+        chapters = [one | {"sources": tuple(one["sources"])} for one in value["chapters"]]
+        chapters = [{key: one[key] for key in CHAPTER_KEYS if one.get(key)} for one in chapters]
         # A thread that was waiting before plans had ids keeps nothing by id, so it shows everything.
         value = {"title": value["title"], "chapters": chapters} if all("id" in one for one in chapters) else value
     if kind == "block" and "questions" in value:
         comments.append("answer counts a question's options from 0.")
-    # A chapter's sources share a line; other lists have a line for each item.
-    is_short = has_chapters and all("sources" in one for one in value["chapters"])
-    style = {"default_flow_style": None if is_short else False, "width": 1_000_000}
-    text: str = yaml.dump(value, Dumper=Dumper, allow_unicode=True, sort_keys=False, **style)  # type: ignore[call-overload]
+    text = yaml.dump(value, Dumper=Dumper, allow_unicode=True, sort_keys=False, width=1_000_000)
     return "".join(f"# {line}\n" for line in comments) + text

@@ -25,7 +25,7 @@ def keep_pictures(text: str, folder: Path, run: Run, root: Path | None, present:
     """Return the text with each picture as a paragraph that names its asset. Those `present` in the book stay."""
     if len(find_in_prose(text, ANY_PICTURE)) > len(find_in_prose(text, PICTURE)):
         raise InputError("Write each picture in your text as ![caption](file.png).")
-    folders = [path for path in map(Path, [*run.sources, folder]) if path.is_dir()]
+    folders = [path for path in [*map(Path, run.sources), folder] if path.is_dir()]
     patterns = with_paths(run.exclude, root), with_paths(run.include, root)
     selection = Selection(*patterns, list(run.struck), {os.path.realpath(path): "" for path in folders})
 

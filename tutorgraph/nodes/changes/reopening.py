@@ -55,7 +55,7 @@ def edit_by_hand(document: Book | Report, block: Block, change: Change, session:
     if change.text is None:
         arrange(document, chapter, change)
     else:
-        replace_text(document, block, change.text.strip(), change.folder or ".", session)
+        replace_text(document, block, change.text.replace("\r\n", "\n").strip(), change.folder or ".", session)
     for message in stale_mentions(chapter, names, names_in(document, chapter)):
         warn(message)
     if not chapter.blocks:
