@@ -85,3 +85,50 @@ def test_text_that_stands_in_two_files_is_printed_in_the_first_lecture(library_o
     files = {name: text * 2 + shared for name, text in PAGES.items()} | {"README.md": "# Cold" + shared}
     book = compile_edition(library_of({**files, "_toc.yml": "chapters: [zoo, yak, ant]"}))
     assert book.text().count("Snow turns") == 1 and "Recap" in book.headings(0)
+
+
+def numbered(folder, *titles):
+    return {f"{folder}/0{number}-part.md": page(title) for number, title in enumerate(titles, 1)}
+
+
+def test_the_lessons_in_a_folder_are_the_chapters_and_other_pages_follow(library_of):
+    files = numbered("walks", "Snow", "Firn", "Ice", "Melt", "Sea") | {"index.md": page("Cold"), "aid.md": page("Aid")}
+    assert compile_edition(library_of(files)).titles == ["Cold", "Snow", "Firn", "Ice", "Melt", "Sea", "Aid"]
+
+
+def test_subjects_with_numbered_lessons_stay_chapters_and_homework_comes_last(library_of):
+    files = numbered("land", "Snow", "Firn", "Ice") | numbered("water", "Sea", "Lake", "Pond")
+    assert compile_edition(library_of(files | numbered("homework", "Dig", "Dive"))).titles == [
+        "Land",
+        "Water",
+        "Homework",
+    ]
+
+
+def test_settings_that_list_a_folders_pages_give_the_order_and_title(library_of):
+    files = {f"walks/{name}": text for name, text in PAGES.items()} | {"index.md": page("").lstrip("# \n")}
+    book = compile_edition(library_of(files | {"config.yaml": "title: Cold\nwalks: [zoo.md, yak.md, ant.md]\n"}))
+    assert (book.proposal.title, book.titles) == ("Cold", ["Cold", "Snow", "Firn", "Ice"])
+
+
+@pytest.mark.parametrize("rank", ["weight: {}", "date: 2020-01-{:02}"])
+def test_front_matter_orders_unnumbered_pages(library_of, rank):
+    ranks = zip(PAGES.items(), (2, 9, 10), strict=True)
+    files = {f"_talks/{name}": f"---\n{rank.format(number)}\n---\n{text}" for (name, text), number in ranks}
+    assert compile_edition(library_of(files)).titles == ["Snow", "Firn", "Ice"]
+
+
+def test_a_terms_number_is_no_lectures_and_an_addition_does_not_rename_one(library_of):
+    files = {"25f_lec01.md": page("Snow"), "25f_lec02.md": page("Firn"), "3-a.md": page("Ice"), "3b-a.md": page("More")}
+    assert compile_edition(library_of(files)).titles == ["Snow", "Firn", "Ice"]
+
+
+def test_one_lessons_readme_does_not_name_the_folder_above(library_of):
+    files = {"1-land/1-a/README.md": page("Snow"), "1-land/2-b/README.md": page("Firn"), "2-sea.md": page("Sea")}
+    assert compile_edition(library_of(files)).titles == ["Land", "Sea"]
+
+
+@pytest.mark.parametrize(("byline", "title"), [("Cold Lands, 2nd Edition", None), ("Some Body", "Polar")])
+def test_a_textbook_in_the_authors_place_names_the_book(library_of, byline, title):
+    files = {name: f"---\nauthor: {byline}\n---\n{text}" for name, text in PAGES.items()}
+    assert compile_edition(library_of(files), folder="polar").proposal.title == (title or byline)

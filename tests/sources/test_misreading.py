@@ -79,3 +79,8 @@ def test_a_reading_carries_the_warning():
     assert "could not be read" in read(f"<main>{SEEN}</main><p>{LOST}</p>", ".html").note
     assert read(f"<p>{SEEN}</p><p hidden>{LOST}</p><nav><p>{LOST}</p></nav>", ".html").note == ""
     assert read(f"{SEEN}\n\n~~{LOST}~~\n\n```{{r, include=FALSE}}\n{LOST}\n```", ".rmd").note == ""
+
+
+def test_the_numbers_in_a_tag_with_an_address_are_not_missed():
+    tag = '<img width="307" alt="shot of 2017-03-31" src="https://example.org/a.png">'
+    assert misreading_note(ParsedFile([Part(SEEN)]), SourceFile(f"{SEEN}\n\n{tag}\n".encode(), ".md")) == ""

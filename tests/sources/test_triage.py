@@ -9,7 +9,7 @@ from tests.exports import documents
 from tests.sources.samples import lines, pdf, png
 from tutorgraph.errors import InputError
 from tutorgraph.render.exports.formats import export
-from tutorgraph.retrieval.account import sorting_lines
+from tutorgraph.retrieval.account import check_most_is_read, failure_lines, sorting_lines
 from tutorgraph.retrieval.indexing import refresh
 from tutorgraph.retrieval.kb import add_to_kb, sorted_files
 from tutorgraph.retrieval.library import Library
@@ -177,3 +177,32 @@ def test_exports_among_the_notes_are_not_read_back(folder, index):
     assert [name for name in found if found[name] == "output"] == ["page.html", "reader.md", "site/"]
     assert has_notice("# Tides\n\n> Cited claims: 12 (12 supported, 0 unsupported, 0 unchecked).")
     assert not has_notice("A source edition prints the words of its sources.")
+
+
+def test_housekeeping_is_no_teaching_text_but_lessons_of_such_names_are(tmp_path):
+    chores = {"NEWS.md": prose(1), "AGENTS.md": prose(2), "people.md": "# FIXME\n\nAdd some words here."}
+    chores |= {"master-prompt.md": f"You are an expert typist. {prose(3)}", "talks/plugin/a.md": prose(4)}
+    chores |= {"talks/js/reveal.js": "x", "talks/demo.html": f"<p>{prose(5)}</p>"}
+    lessons = {"media/news.md": prose(6), "ai/agents.md": prose(7), "todo-app.md": f"# TODO\n\n{prose(8)}"}
+    lessons |= {"the-prompt.md": prose(9), "css/boxes.md": prose(10), "talks/one.md": prose(11)}
+    found = kinds(tmp_path / "index.db", make(tmp_path / "notes", chores | lessons))
+    assert found == dict.fromkeys(chores, "build") | dict.fromkeys(lessons, "text")
+
+
+def test_files_that_fail_alike_share_a_warning(tmp_path):
+    folder = make(tmp_path / "notes", {"a.lyx": "a", "b.lyx": "b", "c.doc": "c"})
+    shared, single = failure_lines(refresh(tmp_path / "index.db", [str(folder)]).skipped)
+    assert shared.startswith("Skipped 2 files (a.lyx, b.lyx), each for this reason: unsupported format")
+    assert single.startswith("Skipped c.doc: ")
+
+
+def test_a_folder_that_is_mostly_unread_is_refused_until_those_files_are_excluded(tmp_path):
+    def check(files, **options):
+        kinds(tmp_path / "index.db", make(tmp_path / "notes", files), **options)
+        check_most_is_read(*[sorted_files(tmp_path / "index.db")] * 2)
+
+    check({"stray.md": prose(0), "blank.md": "", **{f"{n}.lyx": "x" for n in range(9)}})
+    with pytest.raises(InputError, match=r"10 documents could not be read, and only 1 could.*\.lyx files.*--exclude"):
+        check({"9.lyx": "x"})
+    check({}, exclude=["*.lyx"])
+    check({f"more{n}.md": prose(n) for n in (1, 2, 3)})

@@ -6,21 +6,23 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from posixpath import dirname
 
-from tutorgraph.extractive.headings import by_heading, is_bare
+from tutorgraph.extractive.headings import by_heading, capital, is_bare
 from tutorgraph.extractive.paragraphs import words_in
 from tutorgraph.extractive.titles import document_title, file_title, joint_title, name_as_title, running_titles
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.sources.discovery import natural_order
-from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_rank, steps_of, tidy
+from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_of, role_rank, stem_of, steps_of, tidy
+from tutorgraph.sources.triage import STUB_WORDS
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.measures import CJK
 
 MOST_COMPARED = 30  # texts, to find an order for them
-STUB_WORDS = 50  # a page that only leads into others
 LONG_WORDS = 12_000  # too much for one chapter, if it is also most of the book
 SLIDE_WORDS = 150  # headings closer together than this are those of slides
+ADDITION = re.compile(r"\d+[b-z][-_ ]")  # "2b-odds-and-ends" adds to lecture 2
 INTRODUCTION = re.compile(r"(?i)introduction(?: to (.+))?")
 
 
@@ -60,7 +62,7 @@ def documents(library: Library) -> list[Unit]:
         ]
         if own[1:] or any(passage.images or not is_bare(passage) for passage in own):
             title = document_title(source, passages, running)
-            units.append(Unit(title or file_title(source.source), own, source, is_named=bool(title)))
+            units.append(Unit(title or file_title(source.source, source.course), own, source, is_named=bool(title)))
     return units
 
 
@@ -131,17 +133,21 @@ def in_order_of_use(units: list[Unit], opens: bool) -> list[Unit]:
 
 
 def folder_name(files: Sequence[Unit], depth: int) -> str:
-    """Return the title of the folder that the files share at this depth."""
-    names = {"".join(steps_of(file.source.source)[:-1][depth : depth + 1]) for file in files}
-    return name_as_title(names.pop()) if len(names) == 1 else ""
+    """Return the title of the folder that the files share at this depth. "Homework" or "2026" will do for several."""
+    name, *others = {"".join(steps_of(file.source.source)[:-1][depth : depth + 1]) for file in files}
+    bare = capital(name.strip("_")) if files[1:] and lesson_of(name)[0] != 1 else ""
+    return "" if others else name_as_title(name) or bare
 
 
 def group_title(members: list[Unit], folder: str, has_own_page: bool, language: str) -> str:
     """Return its front page's title; else its one main text's, its folder's, or its main texts' together."""
     named = [member for member in members if member.is_named] or members
     first, rank = named[0], min(role_rank(member.source.source) for member in named)
-    titles = [member.title for member in named if role_rank(member.source.source) == rank]
-    if first.is_named and (has_own_page or FRONT_PAGE.fullmatch(first.source.source) or not titles[1:]):
+    main = [member for member in named if role_rank(member.source.source) == rank]
+    titles, name = [member.title for member in main], first.source.source
+    is_front = FRONT_PAGE.fullmatch(name) and all(one.source.source.startswith(dirname(name)) for one in members)
+    is_extended = [bool(ADDITION.match(stem_of(one.source.source))) for one in (main[0], main[-1])] == [False, True]
+    if first.is_named and (has_own_page or is_front or is_extended or not titles[1:]):
         return titles[0]
     # An English folder name would be out of place among Chinese titles. Their phrase that fills most text stands in.
     runs = re.findall(f"[{CJK}]{{3,20}}", " ".join(titles[:MOST_COMPARED])) if folder and folder.isascii() else []
@@ -168,8 +174,25 @@ def opened(unit: Unit) -> list[Unit]:
     return [unit] if is_deck or not sections[1:] else sections
 
 
+def holds_lessons(unit: Unit) -> bool:
+    """Return whether it is a folder of numbered lessons, and not one lesson or a set of exercises."""
+    numbered = [one for one in unit.members if lesson_of(steps_of(one.source.source)[:2][-1])[0] == 1]
+    is_plain = not (unit.source.trail or unit.is_numbered or is_work(unit))
+    return is_plain and len(numbered) > max(2, len(unit.members) / 2)
+
+
+def is_work(unit: Unit) -> bool:
+    return not (unit.source.trail or unit.is_numbered) and role_of(steps_of(unit.source.source)[0]) == "exercises"
+
+
 def chapters_of(files: Sequence[Unit], language: str) -> list[Unit]:
-    units, total = tree(files, language), sum(file.words for file in files)
+    units, total = sorted(tree(files, language), key=is_work), sum(file.words for file in files)
+    holders = list(filter(holds_lessons, units))
+    if len(holders) == 1 and holders[0].words > total / 2 and not any(unit.is_numbered for unit in units):
+        # The lessons are the chapters. Only an opening page stands before them.
+        units.remove(holders[0])
+        place = sum(not lesson_of(steps_of(unit.source.source)[0])[0] for unit in units)
+        units[place:place] = holders[0].members
     while True:
         largest = max(units, key=lambda unit: unit.words)
         is_long = largest.words > max(total / 2, LONG_WORDS) and not largest.is_numbered

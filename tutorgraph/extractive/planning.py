@@ -5,7 +5,7 @@ import re
 from tutorgraph.errors import InputError
 from tutorgraph.extractive.concepts import concept_graph
 from tutorgraph.extractive.headings import capital
-from tutorgraph.extractive.outline import STUB_WORDS, Unit, chapters_of, documents
+from tutorgraph.extractive.outline import Unit, chapters_of, documents
 from tutorgraph.extractive.places import places
 from tutorgraph.extractive.resizing import distinct_titles, resized
 from tutorgraph.extractive.sections import sections
@@ -14,11 +14,12 @@ from tutorgraph.render.labels import label
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of, term_counts
 from tutorgraph.sources.names import FRONT_PAGE, is_readme
+from tutorgraph.sources.triage import STUB_WORDS
 from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Proposal, Spine
 from tutorgraph.text.measures import count_words
 
 MOST_CHAPTERS = 100  # unless more are asked for
-FOLDER_FILLER = re.compile(r"(?i)\b(?:lectures?|course|materials?|docs|master|main|pdfs?|en|zh|\d+)\b")
+FOLDER_FILLER = re.compile(r"(?i)\b(?:lectures?|lessons|course|materials?|docs|master|main|pdfs?|en|zh|\d+)\b")
 # These words describe the book that is wanted, and not its subject.
 REQUEST = re.compile(r"(?i)^(?:(?:please|write|make|only|an?|short|(?:text)?book|course|reader|on|about) )+|[.。]$")
 AUDIENCE = re.compile(r"(?i)\b(?:for|aimed at) .*|面向.*|一本|关于|只讲|入门|的?教材|教程|讲义")
@@ -91,8 +92,11 @@ def book_title(files: list[Unit], units: list[Unit], folder: str) -> str:
         if "/" not in file.source.source or (file is files[0] and len(file.source.trail) == 1):
             titles.append(readme_title(file.source, file.passages))
     titles += running_titles([file.source for file in files])
-    if len({unit.source for unit in units}) == 1:
-        titles += [file.title for file in files if file.source == units[0].source and file.is_named]
+    # Slides that go with a textbook may name it in the author's place.
+    bylines = [", ".join(file.source.authors) for file in files]
+    titles += [line for line in bylines if line.lower().endswith(" edition") and bylines.count(line) > len(files) / 2]
+    main = [file for file in files if sum(unit.source == file.source for unit in units) > len(units) * 2 / 3]
+    titles += [file.title for file in main if file.is_named]
     return next(filter(None, [*titles, name_as_title(FOLDER_FILLER.sub("", folder.replace("_", " ")).strip(" -"))]), "")
 
 

@@ -46,10 +46,10 @@ def document_title(source: Source, passages: Sequence[Passage], shared: Collecti
     return next((tidy(title) for title in names if title != stem or "_" not in stem), "")
 
 
-def file_title(name: str) -> str:
-    """A front page is named after its folder."""
-    step = "".join(steps_of(name)[-2:-1] if FRONT_PAGE.fullmatch(name) else []) or stem_of(name)
-    return name_as_title(step) or capital(step) or name
+def file_title(name: str, course: str = "") -> str:
+    """A front page is named after its folder, or the course."""
+    step = "".join(steps_of(name)[-2:-1] or [course] if FRONT_PAGE.fullmatch(name) else []) or stem_of(name)
+    return course if step == course else name_as_title(step) or capital(step) or name
 
 
 def name_as_title(step: str) -> str:

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from tutorgraph.errors import InputError
-from tutorgraph.retrieval.account import failure_lines, skipped_files, sorting_lines
+from tutorgraph.retrieval.account import check_most_is_read, failure_lines, skipped_files, sorting_lines
 from tutorgraph.retrieval.kb import describe_kb, refresh_kb, sorted_files
 from tutorgraph.runtime.environment import is_url
 from tutorgraph.runtime.session import Session, phase, warn
@@ -29,6 +29,8 @@ def index(state: ThreadState, session: Session) -> Update:
         warn(f"{source} is no longer there, so it counts as deleted.")
     accounts = [session.read_sources(missing), *map(refresh_kb, stale)]
     files = [file for path in [session.index, *map(environment.kb, run.kb)] for file in sorted_files(path)]
+    if not state.task:  # an update has its own guard against losing chapters
+        check_most_is_read(sorted_files(session.index), files)
     skipped, struck = skipped_files(files), follow_struck(run.struck, state.known, session.library)
     sorting = sorting_lines(skipped) + struck_lines(struck)
     for message in [*failure_lines(skipped), *(note for account in accounts for note in account.notes), *sorting]:

@@ -1,10 +1,14 @@
 """What became of each file, and how to tell the user in a few lines."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from tutorgraph.errors import InputError
 from tutorgraph.sources.discovery import FileKind, Found
+from tutorgraph.sources.formats import NO_TEXT, SUFFIXES
+from tutorgraph.sources.triage import suffix_of
 
 REASONS: dict[FileKind, str] = {
     "staff": "it is held back as staff material; --include lets it in",
@@ -21,6 +25,8 @@ COUNTED: dict[FileKind, str] = {
     "build": "build and style",
     "code": "code",
 }
+BLANK = (NO_TEXT, "it is empty")
+MANY_FAILURES, FAILURES_PER_DOCUMENT = 10, 3
 HELD_BACK = "Held back as staff material"
 
 
@@ -70,7 +76,27 @@ def sorting_lines(skipped: Sequence[Skipped]) -> list[str]:
 
 
 def failure_lines(skipped: Sequence[Skipped]) -> list[str]:
-    return [f"Skipped {item.source}: {item.reason}" for item in skipped if item.kind == "unreadable"]
+    """Return one line for each reason why files could not be read, the commonest first."""
+    groups: defaultdict[str, list[Skipped]] = defaultdict(list)
+    for item in (item for item in skipped if item.kind == "unreadable"):
+        groups[re.sub(r" on pages? \d+(?:(?:-|, )\d+)*", "", item.reason)].append(item)
+    return [
+        f"Skipped {len(items)} files ({some_of([item.source for item in items], 10)}), each for this reason: {reason}"
+        if items[1:]
+        else f"Skipped {items[0].source}: {items[0].reason}"
+        for reason, items in sorted(groups.items(), key=lambda group: -len(group[1]))
+    ]
+
+
+def check_most_is_read(given: Sequence[Found], files: Sequence[Found]) -> None:
+    """Refuse to work from the few strays of a folder that could not be read. A blank file loses nothing."""
+    failed = [item for item in skipped_files(given) if item.kind == "unreadable" and item.reason not in BLANK]
+    read = sum(file.kind == "text" or (file.kind == "part" and suffix_of(file) in SUFFIXES) for file in files)
+    if read and len(failed) >= max(MANY_FAILURES, FAILURES_PER_DOCUMENT * read):
+        raise InputError(
+            f"{len(failed)} documents could not be read, and only {read} could. {failure_lines(failed)[0]}. "
+            "Convert or replace them, or leave them out with --exclude to go on with the rest."
+        )
 
 
 def some_of(names: Sequence[str], most: int = 30) -> str:

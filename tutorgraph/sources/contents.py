@@ -1,4 +1,4 @@
-"""The order and hierarchy that a folder states: in a toctree, a site's YAML, a SUMMARY.md or a README's list."""
+"""The order and hierarchy that a folder states: in a toctree, a site's YAML, a list of links or pages' front matter."""
 
 import json
 import posixpath
@@ -16,8 +16,8 @@ from urllib.parse import unquote
 import yaml
 
 from tutorgraph.errors import InputError
-from tutorgraph.sources.discovery import Found
-from tutorgraph.sources.names import name_order, without_numbering
+from tutorgraph.sources.discovery import Found, natural_order
+from tutorgraph.sources.names import lesson_of, name_order, steps_of, without_numbering
 from tutorgraph.sources.user_files import MAX_BYTES, MAX_DEPTH, check_nodes, read_text
 from tutorgraph.text.markdown import parser
 
@@ -29,6 +29,9 @@ TOCTREE = re.compile(
     r"^ *\.\. toctree::(?P<indented>(?:\n(?:[ \t].*)?)*)|^ *[`:]{3,}\{toctree\}(?P<fenced>(?:\n(?! *[`:]{3}).*)*)", re.M
 )
 FIRST_HEADING = re.compile(r"^# +(.+)|^title: *[\"']?(.+?)[\"']?$|^(\w.*)\n[=*#~^-]{3,}$", re.M)
+STATED_RANK = re.compile(
+    r"(?m)^(?:weight|nav_order|sidebar_position|order|date): *[\"']?(\d+|\d{4}-\d\d-\d\d)(?![\w/-])"
+)
 NOTHING_STATED = {"trail": [], "part": "", "course": ""}
 
 
@@ -82,6 +85,8 @@ class ContentsReader:
             folder, base = posixpath.split(name)
             if base in SITE_FILES:
                 yield self.site(name, folder)
+            elif base in ("config.yaml", "config.yml"):
+                yield self.folder_lists(name, folder)
             elif base == "SUMMARY.md":
                 yield Listing(children=self.link_list(name, folder))
         pages = (name for name in self.names if name.endswith((".md", ".rst")))
@@ -115,6 +120,14 @@ class ContentsReader:
         if len(found) == 1:  # the settings themselves, which may name a front page
             found = [Listing(files=found[0].files), *found[0].children]
         return Listing(title, children=found)
+
+    def folder_lists(self, name: str, folder: str) -> Listing:
+        """Settings that list the pages of each folder under its name, as a Carpentries lesson's do."""
+        own = settings if isinstance(settings := self.settings(name), dict) else {}
+        paths = [f"{key}/{page}" for key, pages in own.items() if isinstance(pages, list) for page in pages]
+        pages = [Listing(files=files) for path in paths if (files := self.named(path, folder))]
+        title = own["title"] if isinstance(own.get("title"), str) else ""
+        return Listing(title, children=[*self.listings("index", folder), *pages] if pages else [])
 
     def nav(self, value: Any, folder: str, title: str = "") -> list[Listing]:
         if isinstance(value, dict):
@@ -153,6 +166,21 @@ class ContentsReader:
                 child.children = [one for file in child.files for one in self.toctree(file, root, unread, depth + 1)]
             trees.append(part)
         return trees[0].children if len(trees) == 1 else trees
+
+    def ranked_pages(self, documents: set[str]) -> list[Listing]:
+        """Unnumbered pages in the order that their front matter gives. Each of several folders is a chapter."""
+        folders: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for name in (name for name in self.names if name in documents and name.endswith(".md")):
+            text = "" if any(lesson_of(step)[0] == 1 for step in steps_of(name)) else self.text(name, b"---")
+            if text.startswith("---") and (rank := STATED_RANK.search(text[3:].partition("\n---")[0])):
+                folders[posixpath.dirname(name)][name] = rank[1]
+        listings = self.listings("index", "")
+        for folder, ranks in folders.items():
+            pages = [Listing(files=[name]) for name in sorted(ranks, key=lambda name: natural_order(ranks[name]))]
+            is_chapter = bool(folder) and len(folders.keys() - {""}) > 1
+            listings.append(Listing("", self.named("index", folder), pages, is_part=not is_chapter))
+        # Pages that all bear one date were only made together.
+        return listings if all(len({*ranks.values()}) > len(ranks) / 3 for ranks in folders.values()) else []
 
     def link_list(self, name: str, folder: str) -> list[Listing]:
         """One listing for each list item or table row. A README's links often say no more than "slides"."""
@@ -197,12 +225,15 @@ def stated_places(files: Sequence[Found], documents: set[str]) -> dict[str, dict
 
     for book in reader.books():
         visit(Listing(children=book.children, is_part=True), [], "", book.title)
-    if len(places) < len(documents) / 4:
+    if len(places) >= len(documents) / 4:
+        return places
+    readmes = [one for name in reader.names if name.lower() == "readme.md" for one in reader.link_list(name, "")]
+    for listings in (readmes, reader.ranked_pages(documents)):
         places.clear()
-        for name in (name for name in reader.names if name.lower() == "readme.md"):
-            visit(Listing(children=reader.link_list(name, ""), is_part=True), [], "", "")
-        return places if len(places) >= max(2, len(documents) * 2 / 3) else {}
-    return places
+        visit(Listing(children=listings, is_part=True), [], "", "")
+        if len(places) >= max(2, len(documents) * 2 / 3):
+            return places
+    return {}
 
 
 def store_contents(database: sqlite3.Connection, files: Sequence[Found]) -> None:

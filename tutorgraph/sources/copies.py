@@ -16,7 +16,7 @@ RUN = 4
 # A rendering spells out formulas and links differently, so they are passed over.
 TOKEN = re.compile(rf"\\[a-z]+|\]\([^)\s]*\)|([{CJK}]|[^\W\d_{CJK}]{{2,}}|\d+)")
 # The formats that state the most structure come first.
-BEST_FIRST = (".qmd", ".rmd", ".ipynb", ".tex", ".rst", ".md", ".markdown", ".mdx", ".docx", ".odt", ".pptx")
+BEST_FIRST = (".qmd", ".rmd", ".ipynb", ".tex", ".typ", ".rst", ".md", ".markdown", ".mdx", ".docx", ".odt", ".pptx")
 RENDERINGS = (".html", ".htm", ".xhtml", ".epub", ".rtf", ".doc", ".pdf", ".txt")
 SLIDES = re.compile(r"slides?|\.pptx$|课件|幻灯", re.IGNORECASE)
 NOTES = re.compile(r"notes?(?![a-z])|handout|讲义|笔记", re.IGNORECASE)

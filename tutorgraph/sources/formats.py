@@ -27,6 +27,7 @@ READERS = {
     "spreadsheets:read": (".xlsx", ".ods"),
     "slides:read": (".pptx",),
     "rst:read": (".rst",),
+    "typst:read": (".typ",),
     "latex:read": (".tex",),
     "transcripts:read": (".vtt", ".srt"),
     "notebook:read": (".ipynb",),

@@ -30,7 +30,7 @@ ANY_ROLE = "|".join(ROLES.values())
 ROLE_WORD = re.compile(rf"(?<![a-z])(?:{'|'.join(f'(?P<{role}>{words})' for role, words in ROLES.items())})(?![a-z])")
 # Folders that sort files by kind, and not by subject.
 CONTAINER = re.compile(
-    rf"(?:lectures?|lessons?|chapters|docs?|src|source|contents?|materials?|pdfs?|[\s_-]"
+    rf"(?:lectures?|lessons?|chapters|episodes|sections|docs?|src|source|contents?|materials?|pdfs?|learners|[\s_-]"
     rf"|{'|'.join(words for role, words in ROLES.items() if role != 'exercises')})+"
 )
 FRONT_PAGE = re.compile(r"(?i)(?:.*/)?(?:readme|_?index)\.\w+")
@@ -38,7 +38,8 @@ OPENING = re.compile(r"readme|index|syllabus|preface|intro|overview|preliminar|�
 NUMERALS = "零一二三四五六七八九"
 NUMBER = re.compile(
     rf"""^(?P<date>\d{{4}}[-_.]?\d\d[-_.]?\d\d)
-      |(?:^|^part[\s_.-]*|(?<![^\W\d_])(?:{LESSON}|{ANY_ROLE})[\s_.-]*)(?P<digits>\d{{1,3}})(?!\d)
+      |(?:^(?!.*[\W_]lec(?:t|ture)?[\s_.-]*\d)  # before "lec03", a number is the course's or the term's
+        |^part[\s_.-]*|(?<![^\W\d_])(?:{LESSON}|{ANY_ROLE})[\s_.-]*)(?P<digits>\d{{1,3}})(?!\d)
       |第\s*(?P<chinese>\d{{1,3}}|[{NUMERALS}十]{{1,3}})""",
     re.VERBOSE,
 )

@@ -18,7 +18,7 @@ TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 # Pictures, addresses, attributes, references and the options of fences.
 MARKDOWN_SYNTAX = re.compile(
     r"!\[[^\n]*|\]\([^()\n]*\)|^ *\[[^\]\n]+\]:.*|\{[^{}\n]*\}(?:`[^`\n]*`)?|:\w+:`[^`\n]*`|\[\[[^\[\]\n]*\]\]"
-    r"|[@^][\w:-]+|^[ >]*(?:```|~~~|:::|\d+[.)]).*|`r [^`]*`|https?://\S+|&#?\w+;|\$[^$\n]*\$",
+    r"|[@^][\w:-]+|^[ >]*(?:```|~~~|:::|\d+[.)]).*|`r [^`]*`|https?://[^\s<>]+|&#?\w+;|\$[^$\n]*\$",
     re.MULTILINE,
 )
 LATEX_TOKEN = re.compile(r"(?m)%.*|\\(begin|end)\{([^{}]*)\}|\\(if(?!f\b)|fi\b)|\\.|[{}]|^([^\\%{}$\n]+)$")

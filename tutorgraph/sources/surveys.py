@@ -17,12 +17,12 @@ from tutorgraph.sources.own_output import has_mark, has_notice
 from tutorgraph.sources.parts import Reading
 from tutorgraph.sources.selection import Selection
 from tutorgraph.sources.staff import is_staff_text, suspect_steps
-from tutorgraph.sources.triage import bytes_of, own_name, own_names, shareable, suffix_of
+from tutorgraph.sources.triage import bytes_of, is_housekeeping, own_name, own_names, shareable, suffix_of
 
 # Building the source writes over a file of that name, which can therefore be nothing but its rendering.
 KNITTED = (".md", ".html", ".pdf", ".tex", ".r")
 BUILT_FROM = {".rmd": KNITTED, ".qmd": KNITTED, ".tex": (".pdf",)}
-MAY_INCLUDE = (".tex", ".rst", ".md", ".qmd", ".rmd")
+MAY_INCLUDE = (".tex", ".typ", ".rst", ".md", ".qmd", ".rmd")
 SENTENCE = re.compile(r"[^\W\d]{2}[.!?](?:\s|$)|[。！？]")
 SUPERSEDED = re.compile(r"(?:^|/)(?:old|archived?|backup|旧版?|备份)[\d_ -]*/", re.IGNORECASE)
 LISTING = re.compile(r"^(```|~~~).*?^\1", re.MULTILINE | re.DOTALL)
@@ -118,6 +118,8 @@ class Sorter:
             and "![page](" not in text
         ):
             return "picture"  # with its labels
+        if is_housekeeping(file.name, reading):
+            return "build"
         is_numbers = sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
         return "data" if suffix == ".txt" and is_numbers else "text"
 

@@ -10,6 +10,7 @@ from tutorgraph.sources.decoding import decode
 from tutorgraph.sources.discovery import FileKind, Found
 from tutorgraph.sources.formats import READERS, SUFFIXES
 from tutorgraph.sources.limits import MAX_TEXT_BYTES
+from tutorgraph.sources.parts import Reading
 from tutorgraph.sources.selection import Selection
 from tutorgraph.sources.staff import is_roster, is_staff_name, suspect_steps
 
@@ -23,10 +24,13 @@ BUILD = re.compile(
     r"|nav|snm|vrb|bbl|blg|fls|fdb_latexmk"
 )
 # Documents that we cannot read. Unlike other unknown files, each is worth a warning.
-UNSUPPORTED = re.compile(r"ppt|ppsx?|odp|key|pages|doc|wps|djvu|mobi|ps|one|org|adoc|typ|lyx|rnw|caj")
+UNSUPPORTED = re.compile(r"ppt|ppsx?|odp|key|pages|doc|wps|djvu|mobi|ps|one|org|adoc|lyx|rnw|caj")
 HOUSEKEEPING = re.compile(
     r"(?i:licen[cs]e|copying|contributing|contributors|code.of.conduct|changelog|requirements(?:[-_]dev)?\.txt|cmakelists"
-    r"|robots\.txt|404|genindex\.html|search\.html|_sidebar|_navbar|_coverpage|setup\.py|conf\.py|__init__)(?:\.\w+)?|(?:SUMMARY|AUTHORS|CITATION)(?:\.\w+)?"
+    r"|robots\.txt|404|genindex\.html|search\.html|_sidebar|_navbar|_coverpage|setup\.py|conf\.py|__init__)(?:\.\w+)?"
+    # In small letters, these may be the subjects of lessons.
+    r"|(?:SUMMARY|AUTHORS|CITATION)(?:\.\w+)?"
+    r"|(?:NEWS|CHANGES|TODO|MAINTAINERS|SECURITY|AGENTS|CLAUDE|GEMINI)(?:\.md|\.rst|\.txt)?"
 )
 BUILD_FOLDER = re.compile(
     r"_(?:build|site|book|freeze|sources|static|templates|layouts|includes|extensions|minted.*)|build|site_libs|libs|renv|venv"
@@ -44,6 +48,8 @@ TEX_SETTING = re.compile(
 TEX_BODY = re.compile(
     rb"(?m)^[ \t]*\\(?:begin\{document\}|(?:sub)*section\*?\{[^#]|chapter\*?\{[^#]|item\b)|^[A-Z]\w* \w+ \w+ "
 )
+PLACEHOLDER = re.compile(r"(?i)\W*(?:fixme|todo|tb[ad]|placeholder|coming soon|under construction)\W*")
+STUB_WORDS = 50  # a page that only leads into others, or holds a place
 PLAIN = {".txt", ".csv", ".tsv"}
 MAX_CODE_BYTES = 20_000  # a longer program is a tool, and not a listing that a student reads
 
@@ -55,6 +61,9 @@ def sort_by_name(files: Sequence[Found], selection: Selection) -> None:
     # What a program made: the folders beside a rendered page, and a site that Sphinx built.
     built = {path.parent / f"{path.stem}_{what}" for path in paths for what in ("files", "cache") if path.suffix}
     built |= {path.parent for path in paths if path.name == "searchindex.js"} - {file.top for file in files}
+    # The slide framework, when it is copied in among the decks.
+    frameworks = [path.parents[1] for path in paths if path.parts[-2:] in (("js", "reveal.js"), ("dist", "reveal.js"))]
+    built |= {top / own for top in frameworks for own in ("css", "plugin", "test", "demo.html")}
     for file, path in zip(files, paths, strict=True):
         if file.kind != "hidden" and selection.matches(file.place, selection.exclude):
             file.kind, file.problem = "excluded", ""
@@ -63,7 +72,7 @@ def sort_by_name(files: Sequence[Found], selection: Selection) -> None:
         if not (file.problem and os.path.isdir(path)):  # noqa: PTH112
             file.kind = kind_by_name(PurePosixPath(own_name(file)), is_mixed)
         if file.kind != "picture" and (
-            is_style(file) or any(path.parents[n] in built for n in range(own_name(file).count("/")))
+            is_style(file) or path in built or any(path.parents[n] in built for n in range(own_name(file).count("/")))
         ):
             file.kind = "build"
         if (
@@ -133,6 +142,13 @@ def is_style(file: Found) -> bool:
     """Return whether it is a LaTeX file that sets things up and says nothing: a preamble, or a template."""
     data = bytes_of(file) if suffix_of(file) == ".tex" else b""
     return b"$body$" in data or (len(TEX_SETTING.findall(data)) > data.count(b"\n") / 20 and not TEX_BODY.search(data))
+
+
+def is_housekeeping(name: str, reading: Reading) -> bool:
+    """Return whether it is a page that is yet to be written, or a prompt for a program."""
+    source, opening = reading.source, reading.passages[0].text
+    is_stub = source.words < STUB_WORDS and any(map(PLACEHOLDER.fullmatch, (source.title, opening)))
+    return is_stub or (PurePosixPath(name).stem.casefold().endswith("prompt") and opening.startswith("You are "))
 
 
 def is_held_back(file: Found, selection: Selection) -> bool:
