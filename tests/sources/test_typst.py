@@ -12,9 +12,12 @@ MAIN = """#import "style.typ": *
 #include "main.typ"
 """
 STYLE = '#import "@preview/boxes:1.0.0": *\n#let RR = $bb(R)$\n#let key_idea = boxed(\n  "idea",\n)\n'
+STYLE += "#let shown = false\n#let answer(body) = {\n  if shown { body }\n}\nA secret of the module.\n"
 MOON = """#import "../style.typ": *
 = The Moon
 #key_idea[Pull][It falls as $1/r^2$ for $r in RR$.]
+
+#answer[A secret answer.] #hide[A secret line.]
 
 Write `#include "x.typ"` to take a file in.
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from tutorgraph.extractive.definitions import GLOSS, Definition
-from tutorgraph.extractive.headings import capital
 from tutorgraph.retrieval.similarity import key_of
+from tutorgraph.sources.names import capital
 from tutorgraph.text.measures import CJK_CHARACTER, count_words
 from tutorgraph.text.prose import replace_in_prose
 from tutorgraph.text.sentences import sentences

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from tutorgraph.extractive.definitions import Definition, definitions
-from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.quoting import inert
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.similarity import key_of
+from tutorgraph.sources.names import capital
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import Concept, ConceptGraph, Prerequisite
 from tutorgraph.text.identifiers import slug

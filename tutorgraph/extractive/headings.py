@@ -6,11 +6,6 @@ from itertools import groupby, takewhile
 from tutorgraph.state.passages import Passage
 
 
-def capital(phrase: str) -> str:
-    """A word such as "pH" or "iOS" keeps its case."""
-    return phrase[:1].upper() + phrase[1:] if phrase.partition(" ")[0].islower() else phrase
-
-
 def title_depth(passages: Sequence[Passage]) -> int:
     """Return how many outer headings all of the passages share, but for a few lines above the title."""
     levels = zip(*(passage.headings for passage in passages if passage.headings), strict=False)

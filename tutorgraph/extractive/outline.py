@@ -6,15 +6,25 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from posixpath import dirname
 
-from tutorgraph.extractive.headings import by_heading, capital, is_bare
+from tutorgraph.extractive.headings import by_heading, is_bare
 from tutorgraph.extractive.paragraphs import words_in
-from tutorgraph.extractive.titles import document_title, file_title, joint_title, name_as_title, running_titles
+from tutorgraph.extractive.titles import document_title, joint_title, running_titles
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of
 from tutorgraph.sources.discovery import natural_order
-from tutorgraph.sources.names import FRONT_PAGE, lesson_of, role_of, role_rank, stem_of, steps_of, tidy
+from tutorgraph.sources.names import (
+    FRONT_PAGE,
+    capital,
+    file_title,
+    is_in_exercises,
+    lesson_of,
+    name_as_title,
+    role_rank,
+    stem_of,
+    steps_of,
+    tidy,
+)
 from tutorgraph.sources.triage import STUB_WORDS
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.measures import CJK
@@ -144,8 +154,8 @@ def group_title(members: list[Unit], folder: str, has_own_page: bool, language: 
     named = [member for member in members if member.is_named] or members
     first, rank = named[0], min(role_rank(member.source.source) for member in named)
     main = [member for member in named if role_rank(member.source.source) == rank]
-    titles, name = [member.title for member in main], first.source.source
-    is_front = FRONT_PAGE.fullmatch(name) and all(one.source.source.startswith(dirname(name)) for one in members)
+    titles, home = [member.title for member in main], first.source.source.rpartition("/")[0]
+    is_front = FRONT_PAGE.fullmatch(first.source.source) and all(one.source.source.startswith(home) for one in members)
     is_extended = [bool(ADDITION.match(stem_of(one.source.source))) for one in (main[0], main[-1])] == [False, True]
     if first.is_named and (has_own_page or is_front or is_extended or not titles[1:]):
         return titles[0]
@@ -175,24 +185,19 @@ def opened(unit: Unit) -> list[Unit]:
 
 
 def holds_lessons(unit: Unit) -> bool:
-    """Return whether it is a folder of numbered lessons, and not one lesson or a set of exercises."""
+    """Return whether it is a folder of numbered lessons, and not a set of exercises."""
     numbered = [one for one in unit.members if lesson_of(steps_of(one.source.source)[:2][-1])[0] == 1]
-    is_plain = not (unit.source.trail or unit.is_numbered or is_work(unit))
-    return is_plain and len(numbered) > max(2, len(unit.members) / 2)
-
-
-def is_work(unit: Unit) -> bool:
-    return not (unit.source.trail or unit.is_numbered) and role_of(steps_of(unit.source.source)[0]) == "exercises"
+    is_kept_whole = unit.source.trail or is_in_exercises(unit.source.source)
+    return len(numbered) > max(2, len(unit.members) / 2) and not is_kept_whole
 
 
 def chapters_of(files: Sequence[Unit], language: str) -> list[Unit]:
-    units, total = sorted(tree(files, language), key=is_work), sum(file.words for file in files)
-    holders = list(filter(holds_lessons, units))
+    units = sorted(tree(files, language), key=lambda one: not one.source.trail and is_in_exercises(one.source.source))
+    total, holders = sum(file.words for file in files), list(filter(holds_lessons, units))
     if len(holders) == 1 and holders[0].words > total / 2 and not any(unit.is_numbered for unit in units):
         # The lessons are the chapters. Only an opening page stands before them.
-        units.remove(holders[0])
         place = sum(not lesson_of(steps_of(unit.source.source)[0])[0] for unit in units)
-        units[place:place] = holders[0].members
+        units = [unit for unit in units[:place] + holders[0].members + units[place:] if unit not in holders]
     while True:
         largest = max(units, key=lambda unit: unit.words)
         is_long = largest.words > max(total / 2, LONG_WORDS) and not largest.is_numbered

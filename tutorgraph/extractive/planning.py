@@ -4,16 +4,15 @@ import re
 
 from tutorgraph.errors import InputError
 from tutorgraph.extractive.concepts import concept_graph
-from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.outline import Unit, chapters_of, documents
 from tutorgraph.extractive.places import places
 from tutorgraph.extractive.resizing import distinct_titles, resized
 from tutorgraph.extractive.sections import sections
-from tutorgraph.extractive.titles import MOST_TITLE_WORDS, listed, name_as_title, readme_title, running_titles
+from tutorgraph.extractive.titles import MOST_TITLE_WORDS, listed, readme_title, running_titles
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.library import Library
 from tutorgraph.retrieval.similarity import key_of, term_counts
-from tutorgraph.sources.names import FRONT_PAGE, is_readme
+from tutorgraph.sources.names import FRONT_PAGE, capital, is_readme, name_as_title
 from tutorgraph.sources.triage import STUB_WORDS
 from tutorgraph.state.spine import MAX_CHAPTERS, ChapterPlan, Proposal, Spine
 from tutorgraph.text.measures import count_words

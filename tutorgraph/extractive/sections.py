@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from tutorgraph.extractive.definitions import defined_in
 from tutorgraph.extractive.headings import by_heading, by_source, is_bare
 from tutorgraph.extractive.paragraphs import words_in
-from tutorgraph.extractive.titles import document_title, file_title, name_as_title
+from tutorgraph.extractive.titles import document_title
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.similarity import key_of
-from tutorgraph.sources.names import role_of, role_rank, stem_of, tidy
+from tutorgraph.sources.names import file_title, name_as_title, role_of, role_rank, stem_of, tidy
 from tutorgraph.state.passages import Passage, Source
 
 MOST_HEADINGS = 24  # of one file; more headings than this are those of slides

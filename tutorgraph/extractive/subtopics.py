@@ -7,10 +7,9 @@ from itertools import chain
 
 from tutorgraph.extractive.paragraphs import FULL_STOP, paragraphs_of, plain
 from tutorgraph.extractive.quoting import Citer, inert
-from tutorgraph.extractive.titles import file_title
 from tutorgraph.render.labels import label
 from tutorgraph.retrieval.similarity import key_of, term_counts
-from tutorgraph.sources.names import tidy
+from tutorgraph.sources.names import file_title, tidy
 from tutorgraph.state.passages import Passage
 from tutorgraph.text.markup import table
 from tutorgraph.text.measures import count_words

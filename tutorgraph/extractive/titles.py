@@ -4,19 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.paragraphs import paragraphs_of, plain
 from tutorgraph.render.labels import label
-from tutorgraph.sources.names import (
-    FRONT_PAGE,
-    NUMBER,
-    ROLE_WORD,
-    lesson_of,
-    stem_of,
-    steps_of,
-    tidy,
-    without_numbering,
-)
+from tutorgraph.sources.names import FRONT_PAGE, lesson_of, stem_of, steps_of, tidy, without_numbering
 from tutorgraph.state.passages import Passage, Source
 from tutorgraph.text.measures import count_words
 
@@ -44,21 +34,6 @@ def document_title(source: Source, passages: Sequence[Passage], shared: Collecti
         titles = [stem]  # a name that was written out says more than the first of many headings
     names = (title for title in [*titles, *covering] if title not in shared and without_numbering(title))
     return next((tidy(title) for title in names if title != stem or "_" not in stem), "")
-
-
-def file_title(name: str, course: str = "") -> str:
-    """A front page is named after its folder, or the course."""
-    step = "".join(steps_of(name)[-2:-1] or [course] if FRONT_PAGE.fullmatch(name) else []) or stem_of(name)
-    return course if step == course else name_as_title(step) or capital(step) or name
-
-
-def name_as_title(step: str) -> str:
-    """Return "Linear models" for "chapter_02-linear_models_slides", and nothing for "L02" or "m48590"."""
-    number = NUMBER.search(step.casefold())
-    words = re.sub(r"[\s_-]+", " ", step[number.end() :] if number else step)
-    words = re.sub(r"(?i)^(?:[a-z章节讲课周]\b|[\d. ]+|chapter )+", "", words)
-    words = " ".join(word for word in words.split() if not ROLE_WORD.fullmatch(word.casefold()))
-    return "" if re.fullmatch(r"[A-Za-z]*\d\w*|.?", words, re.ASCII) else capital(words)
 
 
 def joint_title(titles: Sequence[str], language: str) -> str:

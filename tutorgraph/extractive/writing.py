@@ -9,12 +9,12 @@ from tutorgraph.blocks.quiz import Question, Quiz
 from tutorgraph.blocks.registry import block_markdown
 from tutorgraph.extractive.clozes import cloze
 from tutorgraph.extractive.definitions import definitions
-from tutorgraph.extractive.headings import capital
 from tutorgraph.extractive.paragraphs import paragraphs_of
 from tutorgraph.extractive.questions import own_questions
 from tutorgraph.extractive.quoting import Citer, first_listing, inert, section_markdown
 from tutorgraph.extractive.subtopics import comparison_markdown
 from tutorgraph.render.labels import label
+from tutorgraph.sources.names import capital
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.document import Written
 from tutorgraph.state.passages import Passage

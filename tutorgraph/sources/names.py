@@ -89,6 +89,31 @@ def lesson_of(step: str) -> Lesson:
     return 0 if OPENING.search(words) else 2, 0, tuple(natural_order(words))
 
 
+def capital(phrase: str) -> str:
+    """A word such as "pH" or "iOS" keeps its case."""
+    return phrase[:1].upper() + phrase[1:] if phrase.partition(" ")[0].islower() else phrase
+
+
+def name_as_title(step: str) -> str:
+    """Return "Linear models" for "chapter_02-linear_models_slides", and nothing for "L02" or "m48590"."""
+    number = NUMBER.search(step.casefold())
+    words = re.sub(r"[\s_-]+", " ", step[number.end() :] if number else step)
+    words = re.sub(r"(?i)^(?:[a-z章节讲课周]\b|[\d. ]+|chapter )+", "", words)
+    words = " ".join(word for word in words.split() if not ROLE_WORD.fullmatch(word.casefold()))
+    return "" if re.fullmatch(r"[A-Za-z]*\d\w*|.?", words, re.ASCII) else capital(words)
+
+
+def file_title(name: str, course: str = "") -> str:
+    """A front page is named after its folder, or the course."""
+    step = "".join(steps_of(name)[-2:-1] or [course] if FRONT_PAGE.fullmatch(name) else []) or stem_of(name)
+    return course if step == course else name_as_title(step) or capital(step) or name
+
+
+def is_in_exercises(name: str) -> bool:
+    """Whether its outer folder is called "homework", "labs" or the like, and nothing more."""
+    return bool(re.fullmatch(ROLES["exercises"], steps_of(name)[0].casefold()))
+
+
 def is_readme(name: str) -> bool:
     """Whether it is the README of the whole folder, and not of one lecture."""
     return steps_of(name.lower()) == ["readme"]

@@ -16,15 +16,17 @@ from tutorgraph.sources.readers.rst import MOST_INCLUDES
 FILE_USE = re.compile(
     r"(?s:(`+).*?\1|/\*.*?\*/)|(?<!:)//.*"
     r'|(?<!\\)#(?P<verb>include|import) +"(?P<file>[^"\n]+)"(?::(?: *\([^)]*\)|.*)| as .*)?'
-    r'|\bimage\(\s*"(?P<picture>[^"\n]+)"|^#show: *[\w-]+ *$|#datetime\.today\(\)\.display\([^()]*\)',
-    re.MULTILINE,
+    r'|\bimage\(\s*"(?P<picture>[^"\n]+)"|#datetime\.today\(\)\.display\([^()]*\)',
 )
-DEFINITION = re.compile(r"(?m)^#let +([\w-]+)([^=\n]*= *\$[^$]*\$)?")
+STYLE = re.compile(r"(?m)^#show: *([\w-]+) *$")
+STATEMENT = re.compile(r"(?m)^#(?:let|import) .*(?:\n(?:[ \t)\]}].*)?)*")
+MADE_BY_CALL = re.compile(r"#let +([\w-]+) *= *(?!(?:rgb|luma|cmyk|counter|state)\()([\w-]+)\(")
 BOX = "#let {name}(..given) = quote(block: true)[#strong[{label}.] #given.pos().join(parbreak())]"
 
 
 def read(upload: SourceFile) -> ParsedFile:
     text = with_files(text_of(upload), "", upload, (), [])
+    text = STYLE.sub(lambda style: style[0] if f"#let {style[1]}" in text else "", text)  # else a package's
     try:
         tree = pandoc_tree(text.encode(), "typst")
     except Unparsed:
@@ -42,7 +44,7 @@ def with_files(text: str, folder: str, upload: SourceFile, above: tuple[Path, ..
         if use["picture"]:
             return f'image("{posixpath.join(folder, use["picture"])}"'
         if not use["file"] or use["file"].startswith("@"):
-            return "" if use[0].startswith("#") else use[0]  # a package, a style, or the day of printing
+            return "" if use[0].startswith("#") else use[0]  # a package, or the day of printing
         address = posixpath.join(folder, use["file"])
         found = included_text(upload.top / address[1:] if upload.top and address[0] == "/" else address, upload)
         if not found or found[0] in above:
@@ -50,16 +52,19 @@ def with_files(text: str, folder: str, upload: SourceFile, above: tuple[Path, ..
         seen.append(found[0])
         if len(seen) > MOST_INCLUDES:
             raise Unreadable(f"it includes files more than {MOST_INCLUDES:,} times; split it")
-        if use["verb"] == "import":
-            return definitions(found[1])
-        return f"\n{with_files(found[1], posixpath.dirname(address), upload, (*above, found[0]), seen)}\n"
+        part = definitions(found[1]) if use["verb"] == "import" else found[1]
+        return f"\n{with_files(part, posixpath.dirname(address), upload, (*above, found[0]), seen)}\n"
 
     return FILE_USE.sub(replaced, text)
 
 
 def definitions(module: str) -> str:
-    """Keep a module's formulas. The rest mostly draw boxes with a package, so each becomes a plain labelled box."""
-    return "\n".join(
-        found[0] if found[2] else BOX.format(name=found[1], label=re.sub("[_-]", " ", found[1]).capitalize())
-        for found in DEFINITION.finditer(module)
-    )
+    """Return what importing it gives. What a package makes for it, such as a theorem, becomes a labelled box."""
+
+    def usable(statement: str) -> str:
+        made = MADE_BY_CALL.match(statement)
+        if not made or '#import "@' not in module or f"#let {made[2]}" in module:
+            return statement
+        return BOX.format(name=made[1], label=re.sub("[_-]", " ", made[1]).capitalize())
+
+    return "\n".join(map(usable, STATEMENT.findall(module)))
