@@ -82,6 +82,13 @@ def test_one_item_is_changed_and_the_others_keep_their_citations(chapter, model,
     assert len(model.calls) == calls
 
 
+def test_what_is_printed_of_any_block_is_taken_back_unchanged(chapter):
+    book = chapter("figure", "code", "timeline", "interactive")
+    for number, old in enumerate(deepcopy(book.blocks), 1):
+        new = revise(book, number, text=block_to_edit(book.document, 1, number)[1]).blocks[number - 1]
+        assert (new["type"], new["data"], new["markdown"]) == (old["type"], old["data"], old["markdown"])
+
+
 def test_edits_survive_an_update_of_a_source_edition(notes):
     file = notes / "02-the-tidal-force.md"
     edition = Thread(book_graph, {"sources": [file], "chapters": 1}).start(yes=True)

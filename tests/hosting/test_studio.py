@@ -100,6 +100,7 @@ def test_a_message_starts_a_run_and_gets_a_message_back(studio):
     for text in ("Make a book from notes/", "2 chapters", "yes"):
         state = studio.run("book", {"messages": [{"type": "human", "content": text}]})
     assert state["__interrupt__"][0]["value"]["kind"] == "spine"
+    assert studio.client.threads.get_state(studio.thread)["interrupts"][0]["response_schema"]
     state = studio.answer("book", state, "yes")
 
     reply = state["messages"][-1]

@@ -42,6 +42,9 @@ def correct(arguments: argparse.Namespace) -> Result:
 def revise(arguments: argparse.Namespace) -> Result:
     request = {name: getattr(arguments, name) for name in ("chapter", "block", "title", "move_to", "delete")}
     request |= {"action": "revise", "instruction": (arguments.instruction or "").strip()}
+    given = {arguments.text, arguments.title, arguments.move_to, arguments.delete or request["instruction"] or None}
+    if given == {None}:
+        raise InputError("Give an instruction for the model, or one of --text, --title, --move-to and --delete.")
     if arguments.text is not None:
         from tutorgraph.sources.user_files import read_text
 

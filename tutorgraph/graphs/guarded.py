@@ -76,7 +76,14 @@ def is_nested(config: RunnableConfig | None) -> bool:
     return bool(configurable(config).get("checkpoint_ns"))
 
 
+def as_interrupt(stop: Interrupt | Json) -> Interrupt:
+    return Interrupt(**stop) if isinstance(stop, dict) else stop
+
+
 def paused_snapshot(state: StateSnapshot) -> StateSnapshot:
+    # The LangGraph server's saver gives interrupts back as dictionaries.
+    tasks = [task._replace(interrupts=tuple(map(as_interrupt, task.interrupts))) for task in state.tasks]
+    state = state._replace(tasks=tuple(tasks), interrupts=tuple(map(as_interrupt, state.interrupts)))
     # A step that paused once keeps that interrupt beside the result that it has had since.
     stops = [stop for task in state.tasks if task.result is None for stop in task.interrupts]
     if not (pause := one_pause(stops, FROM_CHAT if state.values.get("messages") else FROM_PYTHON)):
