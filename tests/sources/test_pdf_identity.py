@@ -28,6 +28,8 @@ def about(data):
     [
         (["Extended Abstract", "By ANN LEE and Piet van Dam"], ("Ann Lee", "Piet van Dam")),
         (["Ann B. Lee <ann@coast.example>", "Tidal Institute", "Port Isaac"], ("Ann B. Lee",)),
+        (["Prof. Ana Ruiz y Soto", "12 Harbour Ave South"], ("Ana Ruiz y Soto",)),
+        (["by Ann Lee University of the Coast", "Port Isaac"], ()),
         (["Basin Shape", "Institute of the Sea"], ()),
     ],
 )
@@ -61,10 +63,25 @@ def test_the_day_of_receipt_is_not_the_year():
     assert about(paper("Ann Lee", more=small_print))[1] == 1999
 
 
-@pytest.mark.parametrize(("made", "year"), [("20040512", 2004), ("20190512", None)])
-def test_the_day_on_which_the_file_was_made_counts_only_if_its_references_are_as_new(made, year):
+def test_the_day_on_which_the_file_was_made_is_not_its_year():
     cited = line("References", 500, size=12, font="bold") + line("Airy, G. Friction and tides. 2003.", 480)
-    assert about(paper("Ann Lee", more=cited, info=f"/CreationDate (D:{made})"))[1] == year
+    assert about(paper("Ann Lee", more=cited, info="/CreationDate (D:20040512)"))[1] is None
+
+
+@pytest.mark.parametrize(
+    ("small_print", "year"),
+    [
+        (["To appear in TIDES 2006"], 2006),
+        (["2013 Annual Coastal Conference"], 2013),
+        (["Coastal Letters, 13, 11-49, 2000"], 2000),
+        (["Measured as ISO 2001 prescribes"], None),
+        (["Symposium on Tides, 1998, and Harbour Report, May 1997"], None),
+        (["This is a longer version of a talk given at the", "Symposium on Tides, May 1973."], None),
+    ],
+)
+def test_a_year_is_stated_only_where_the_imprint_is_plain(small_print, year):
+    notes = "".join(line(text, 90 - 10 * number, size=8) for number, text in enumerate(small_print))
+    assert about(paper("Ann Lee", more=notes))[1] == year
 
 
 RECORDS = {

@@ -154,3 +154,9 @@ def test_a_cell_of_two_lines_between_rules_stays_one_cell():
     ]
     rules = "".join(f"70 {y} 220 0.4 re f " for y in (610, 596, 568, 554))
     assert "| Spring | At new and full Moon |\n| Neap | Between |" in text(lines(BODY, 700) + cells(rows) + rules)
+
+
+def test_a_space_made_by_letter_spacing_is_kept():
+    drawn = "BT /roman 12 Tf 72 700 Td (Tides rise in man) Tj 4 Tc [(yb) 333] TJ 0 Tc (ays of the coast.) Tj ET"
+    [passage] = read(pdf(drawn, info="/Producer (Acrobat Distiller 5.0)"), ".pdf").passages
+    assert passage.text == "Tides rise in many bays of the coast."

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from tutorgraph.sources.parts import ParsedFile, SourceFile
-from tutorgraph.sources.plain_extraction import plain_text
 from tutorgraph.text.measures import CJK
 
 WORD = re.compile(rf"[{CJK}]|[^\W\d_{CJK}]{{2,}}")
@@ -34,7 +33,11 @@ def misreading_note(draft: ParsedFile, upload: SourceFile) -> str:
     for part in draft.parts:
         read[part.page] += [part.text, f"{part.image.alt} {part.image.caption}"] if part.image else [part.text]
     shown = {page: "\n".join(texts) for page, texts in read.items()}
-    plain: dict[int | None, str] = dict(enumerate(draft.pages, 1)) or plain_text(upload)
+    plain: dict[int | None, str] = dict(enumerate(draft.pages, 1))
+    if not plain:
+        from tutorgraph.sources.plain_extraction import plain_text  # loads parsers that a PDF does not need
+
+        plain = plain_text(upload)
     plain = {page: normal(text[:MOST_COMPARED]) for page, text in plain.items()}
     known = "\n".join([draft.title, *draft.authors, *shown.values(), *upload.omitted])
     phrases = {page: list(phrases_in(text)) for page, text in plain.items()}

@@ -20,7 +20,7 @@ class Rect(NamedTuple):
 
     @property
     def area(self) -> float:
-        return max(0, self.width) * max(0, self.height)
+        return max(0, self.right - self.left) * max(0, self.top - self.bottom)
 
     @property
     def centre(self) -> tuple[float, float]:
@@ -30,7 +30,11 @@ class Rect(NamedTuple):
         return Rect(self.left - across, self.bottom - up, self.right + across, self.top + up)
 
     def within(self, other: "Rect") -> "Rect":
-        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return self if other.covers(self) else Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def covers(self, other: "Rect") -> bool:
+        left, bottom, right, top = other
+        return self.left <= left and self.bottom <= bottom and right <= self.right and top <= self.top
 
     def shares_column(self, other: "Rect") -> bool:
         return self.left <= other.right and other.left <= self.right
@@ -57,6 +61,8 @@ def clusters(boxes: Iterable[Rect], gap: float) -> list[Rect]:
     """The outlines of the groups whose boxes lie within `gap` of each other."""
     found: list[Rect] = []
     for box in sorted(boxes, key=lambda box: -box.area):
+        if any(other.covers(box) for other in found[-3:]):  # as most marks of a plot are
+            continue
         while near := list(filter(box.grown(gap, gap).touches, found)):
             found, box = [other for other in found if other not in near], around([box, *near])
         found.append(box)

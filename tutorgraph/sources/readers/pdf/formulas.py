@@ -8,12 +8,14 @@ from tutorgraph.sources.readers.pdf.glyphs import UNKNOWN
 from tutorgraph.sources.readers.pdf.layout import CAPTION, ITEM
 from tutorgraph.sources.readers.pdf.lines import Line
 
-PLAIN_WORD = re.compile(r"(?<![^\s“\"])[^\W\d_]{2,}(?=[\s,.:;”\"\ufffe]|$)|[一-鿿぀-ヿ]{2}")
+PLAIN_WORD = re.compile(r"(?<![^\s“\"])[^\W\d_]{2,}(?=[\s,.:;”\"\ufffe]|$|(?<=[a-z]{4})\ue00a[∗*†])|[一-鿿぀-ヿ]{2}")
 FUNCTION = re.compile("log|ln|exp|sin|cos|tan|max|min|arg|argm..|lim|sup|inf|det|d[a-z]|[A-Z]+")
 RELATION = re.compile("[=≈≤≥≠∈∝→⇒]")
 
 
 def is_wordy(line: Line) -> bool:
+    if line.words > 6 and not (line.math or line.stacked or UNKNOWN in line.text or "=" in line.text):
+        return True
     words = [word for word in PLAIN_WORD.findall(line.text) if not FUNCTION.fullmatch(word)]
     if line.text.count(UNKNOWN) > max(2, len(words)):
         return False

@@ -68,6 +68,11 @@ def font_named(written: bytes) -> Font:
     return Font(name, bool(bold), bool(mono), bool(italic), bool(is_math))
 
 
+@lru_cache(maxsize=1000)
+def turn_of(across: float, up: float, rotation: int) -> int:
+    return round((math.degrees(math.atan2(up, across)) - rotation) / 30) * 30 % 360
+
+
 def is_monospaced(typeface: Any) -> bool:
     """For a font that has no name to tell by. A letter that it lacks has no width."""
     widths, width = [], ctypes.c_float()
@@ -94,6 +99,7 @@ class Span:
     level: int = 0  # of the heading that it is tagged as
     turn: int = 0  # degrees from upright, anticlockwise
     stacked: bool = False  # a fraction or a root, written on one line
+    scanned: bool = False  # its place is only roughly known
 
 
 class Glyphs:
@@ -107,7 +113,7 @@ class Glyphs:
         self.is_plain = objects.matrix.get() == (1, 0, 0, 1, 0, 0)
         self.heights: dict[int, float] = {}
         self.outlines = {ink.handle.value: ink.box for ink in objects.texts}
-        self.fonts: dict[int | None, Font] = {}  # by the address of the font, and of each object in it
+        self.fonts: dict[int | None, Font] = {None: Font()}  # by the address of the font, and of each object in it
         indices = range(max(0, raw.FPDFText_CountChars(textpage)))
         self.owners = list(map(GET_OWNER, repeat(textpage), indices))
         self.text = array("I", map(GET_CODE, repeat(textpage), indices)).tobytes().decode("utf-32-le", "surrogatepass")
@@ -119,6 +125,15 @@ class Glyphs:
             self.letters[match.start() : match.end()] = [unicodedata.normalize("NFKC", letter), ""][: len(match[0])]
         for match in LOOSE_ACCENT.finditer(self.text):
             self.place_accent(match.start())
+        if "Distiller" in objects.page.pdf.get_metadata_value("Producer"):  # too slow to do for every file
+            self.add_spaces()
+
+    def add_spaces(self) -> None:
+        """PDFium misses a space that is made by widening the spacing of letters."""
+        for at in (match.start() for match in re.finditer(r"[a-z,.](?=\w)", self.text)):
+            gap = self.sides(at + 1)[0] - self.sides(at)[1] if self.owners[at] == self.owners[at + 1] else 0
+            if gap > 1 and self.font(at).name and gap > 0.2 * self.size(at):
+                self.letters[at] += " "
 
     def name_glyphs(self, unnamed: set[int]) -> None:
         bitmaps: defaultdict[int, list[int]] = defaultdict(list)
@@ -177,13 +192,13 @@ class Glyphs:
             if not owner:  # a space or a line's end that PDFium has added
                 continue
             size, font, outline = self.size(start), self.font(start), self.outlines.get(owner, self.objects.box)
-            turn = round((math.degrees(math.atan2(self.matrix[1], self.matrix[0])) - rotation) / 30) * 30 % 360
+            turn = turn_of(self.matrix[0], self.matrix[1], rotation)
             level = levels.get(GET_CONTENT_ID(Handle(owner)), 0) if levels else 0
             for first, stop, left, right in self.pieces(start, end, owner, size) if size > SMALLEST_TYPE else ():
                 box = outline if turn else Rect(left, outline.bottom, right, outline.top)
                 spaced = self.text[first - 1].isspace() and self.letters[first - 2] != ""
                 yield Span(
-                    "".join(self.letters[first:stop]), box, self.origin(first)[1], size, font, spaced, level, turn
+                    "".join(self.letters[first:stop]), box, self.baseline(first), size, font, spaced, level, turn
                 )
 
     def pieces(self, start: int, end: int, owner: int, size: float) -> list[list[Any]]:
@@ -201,7 +216,7 @@ class Glyphs:
             if inked:
                 return [[start, end, outline.left, outline.right]]
         for stroke in self.objects.strokes.get(owner, ()):
-            if 0.15 < (stroke.centre[1] - self.origin(start)[1]) / size < 0.45:
+            if 0.15 < (stroke.centre[1] - self.baseline(start)) / size < 0.45:
                 text = "".join(
                     " " if stroke.grown(0, size).holds(self.box(at)) else one for at, one in enumerate(text, start)
                 )
@@ -227,10 +242,9 @@ class Glyphs:
     def line_at(self, index: int) -> str:
         return self.text[self.text.rfind("\n", 0, index) + 1 : index + 200].partition("\n")[0]
 
-    def origin(self, index: int) -> tuple[float, float]:
+    def baseline(self, index: int) -> float:
         GET_ORIGIN(self.page, index, self.places[0], self.places[1])
-        x, y = self.numbers[:2]
-        return (x, y) if self.is_plain else self.objects.matrix.on_point(x, y)
+        return float(self.numbers[1] if self.is_plain else self.objects.matrix.on_point(*self.numbers[:2])[1])
 
     def box(self, index: int) -> Rect:
         GET_BOX(self.page, index, *self.places)
@@ -256,9 +270,7 @@ class Glyphs:
         return stated if seen / 2 < stated < max(3 * seen, 30) and stated > 3 else seen
 
     def font(self, index: int) -> Font:
-        if not (owner := self.owners[index]):
-            return Font()
-        if owner in self.fonts:
+        if (owner := self.owners[index]) in self.fonts:
             return self.fonts[owner]
         if (typeface := GET_TYPEFACE(Handle(owner))) not in self.fonts:
             known = GET_FONT(self.page, index, self.name, self.name_size, None)

@@ -18,31 +18,34 @@ from tutorgraph.text.identifiers import letters_of
 
 ABSTRACT = re.compile(r"(?i)(?:abstract|summary|zusammenfassung|résumé|resumen)\b|摘\s*要")
 AFFILIATION = re.compile(
-    r"(?i)universi|institut|depart|dept|school|college|cent(?:er|re)|\blab|faculty|research|academy|corporat"
-    r"|\b(?:inc|ltd|gmbh|usa|uk|uc)\b|@"
+    r"(?i)universi|institut|depart|dept|school|college|cent(?:er|re)|\blab|faculty|research|academy|corporat|école"
+    r"|\b(?:inc|ltd|gmbh|usa|uk|uc|ave|avenue)\b|@"
 )
 COMPANY = re.compile(r"(?i)(?:inc|ltd|llc|gmbh|corp)\.?")
 SIGNED = re.compile(f"{AFFILIATION.pattern}|^(?:by|abstract)\\b")
 NOT_A_NAME = re.compile(
     r"(?i)lecture|chapter|notes|report|journal|abstract|draft|edition|\b(?:for|of|the|in|on)\b|\w{3}(?:tions?|ics|ology|ences?)\b"
 )
-NAME = re.compile(r"(?:(?:[^\W\d_a-zß-ÿ][^\W\d_]*(?:['’.-]+[^\W\d_]+)*\.?|v[ao]n|de[lnr]?|d[aiu]|l[ae])(?: |$)){2,5}")
-BETWEEN_NAMES = re.compile(rf"(?:[{UP}{DOWN}].|[,;&·•\d∗*†‡§¶])+|\(.*?\)|<.*?>|\b(?i:and|by|und|et)\b| [–—-] .*")
+NAME = re.compile(r"(?:(?:[^\W\d_a-zß-ÿ][^\W\d_]*(?:['’.-]+[^\W\d_]+)*\.?|v[ao]n|de[lnr]?|d[aiu]|l[ae]|y)(?: |$)){2,5}")
+BETWEEN_NAMES = re.compile(
+    rf"(?:[{UP}{DOWN}].|[,;&·•\d∗*†‡§¶])+|\(.*?\)|<.*?>|\b(?i:and|by|und|et|prof|dr)\b\.?| [–—-] .*"
+)
 YEAR = r"(?<![\d./])(?<!\d-)((?:19|20)\d\d)(?![\d/]|\.\d|-\d{3})"
 MONTH = r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Spring|Summer|Fall|Autumn|Winter)[a-z]*\.?"
+VENUE = r"(?:Proceedings|Conference|Symposium|Workshop|Journal|Transactions)"
+DAY = rf"{MONTH}(?: \d\d?(?:\W{{1,3}}\d\d?|\W?\w\W?\w)?)?,? {YEAR}"
+COPYRIGHT = rf"(?:(?:©|Copyright|\bc⃝|\(c\)).*?|^{UNKNOWN} ?\w? ){YEAR}|{YEAR},? (?:IEEE|ACM)\b"
 # Best first. A copyright may date from the year before the issue.
-DATED = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"(?:Proceedings|Conference|Symposium|Workshop|Journal|Transactions|Published|\bVol(?:ume|\.)).*?{YEAR}",
-        rf"\d\s*\({YEAR}\)|\({YEAR}\),? \d",
-        rf"{MONTH}(?: \d\d?(?:\W{{1,3}}\d\d?|\W?\w\W?\w)?)?,? {YEAR}",
-        rf"(?:©|Copyright|\bc⃝|\(c\)).*?{YEAR}",
-        rf"^{YEAR}$",
-    )
-]
+DATED = (
+    rf"(?:{VENUE}|Published|\bVol(?:ume|\.)).*?{YEAR}|{YEAR} (?:\S+ ){{0,4}}{VENUE}",
+    rf"[\d.]\s*\({YEAR}\)|\({YEAR}\),? ?\d|\d ?[–-] ?\d+, {YEAR}",
+    DAY,
+    COPYRIGHT,
+    rf"(?-i:\b[A-Z]{{3,}})(?: {YEAR}| ?[’'](\d\d)\b)|^{YEAR}$|\bDate: ((?:19|20)\d\d)",
+)
+EARLIER = re.compile(r"(?i)version of|based on|presented|earlier|preliminary")
 OTHER_DATE = re.compile(
-    r"(?i)receiv|revis|submi|accepted|download|access|retriev|support|grant|version of|based on|\bet al"
+    rf"{EARLIER.pattern}|receiv|revis|submi|accepted|download|access|retriev|support|grant|\bet al|\b(?:ISO|IEC|RFC)\b"
 )
 ARXIV_STAMP = re.compile(r"arXiv:((?:[a-z-]+/)?(\d\d)\d\d\.?\d{3,5})v\d+\s+(?:\[[\w.-]+\]\s+)?\d\d? \w{3} \d{4}")
 
@@ -92,36 +95,44 @@ def is_paragraph(block: TextBox) -> bool:
 
 
 def identified(opening: list[Line], blocks: list[TextBox], stated: dict[str, Any], spelling: Spelling) -> ParsedFile:
-    """`opening` is the whole first page, and `stated` has the file's records and that page's text layer."""
-    title = most_prominent(blocks)
-    below = sorted((one for one in opening if title and one.y < title.lines[-1].y), key=lambda one: -round(one.y / 4))
+    """`opening` is the whole first page. `stated` has the file's records, that page's margin and the running heads."""
+    below = lines_below(title, opening) if (title := most_prominent(blocks)) else []
     byline = list(takewhile(lambda line: not ABSTRACT.match(line.text) and not is_sentence(line), below[:30]))
     printed_doi = " ".join([stated["subject"], *(line.text for line in opening if DOI.search(line.text))])
     draft = described([], {"doi": printed_doi} | stated)
-    starts = (place for place, block in enumerate(blocks) if section_kind(block.text) == "bibliography")
-    cited = " ".join(block.text for block in blocks[max(starts, default=len(blocks)) :])
-    if stamp := ARXIV_STAMP.search(stated["layer"]):
+    if stamp := ARXIV_STAMP.search(stated["margin"]):
         draft.doi = draft.doi or f"10.48550/arXiv.{stamp[1]}"
-        draft.year = draft.year or int(stamp[2]) + (1900 if stamp[2] > "90" else 2000)
-    dated = [stated["subject"], *imprint(opening, byline)]
-    draft.year = draft.year or printed_year(dated) or year_made(stated["creationdate"], cited)
+        draft.year = draft.year or full_year(stamp[2])
+    dated = [stated["subject"], *imprint(opening, byline, blocks)]
+    draft.year = draft.year or printed_year(dated) or printed_year(stated["heads"])
     if not (draft.authors and "doi" in stated):  # a publisher's record is sure; others may name whoever saved the file
         printed = letters_of(" ".join(line.text for line in byline))
         recorded = [name for name in draft.authors if " " in name and letters_of(name.split()[-1]) in printed]
-        is_signed = any(SIGNED.search(line.text) or DATED[2].fullmatch(line.text) for line in below[: len(byline) + 1])
-        signed = signed_names(byline, spelling) if is_signed or recorded or stamp or cited else ()
+        is_signed = any(SIGNED.search(line.text) or re.match(DAY, line.text) for line in below[: len(byline) + 1])
+        is_paper = stamp or any(section_kind(one.text) == "bibliography" for one in blocks if one.role == "heading")
+        signed = signed_names(byline, spelling) if is_signed or recorded or is_paper else ()
         draft.authors = signed or tuple(recorded if len(recorded) == len(draft.authors) else ())
     return draft
 
 
-def imprint(opening: list[Line], byline: list[Line]) -> list[str]:
+def lines_below(title: TextBox, lines: list[Line]) -> list[Line]:
+    """From the top, without the text of a column beside the title's."""
+    own = (line for line in lines if line.box.shares_column(title.box) or not is_sentence(line))
+    return sorted((line for line in own if line.y < title.lines[-1].y), key=lambda line: -round(line.y / 4))
+
+
+def imprint(opening: list[Line], byline: list[Line], blocks: list[TextBox]) -> list[str]:
     """The lines of a first page that are about the document: above the text, in small print, or at an edge."""
     size = body_size([opening])
     ordered = sorted(opening, key=lambda line: line.y)
     edges = [line for line in ordered[:3] + ordered[-3:] if not is_sentence(line)]
+    edges += [line for line in opening if re.match(COPYRIGHT, line.text)]
     above = [line for line in opening if byline and line.y > byline[-1].y - 1]
     is_cover = sum(map(is_sentence, opening)) < 3 and any(AFFILIATION.search(line.text) for line in byline)
-    return [line.text for line in opening if is_cover or line in above or line in edges or line.size < 0.95 * size]
+    found = [line for line in opening if is_cover or line in above or line in edges or line.size < 0.95 * size]
+    # A note that tells of an earlier version may give its date some lines later.
+    history = {line for one in blocks[:60] if one.role == "footnote" and EARLIER.search(one.text) for line in one.lines}
+    return [line.text for line in found if line not in history or re.search(COPYRIGHT, line.text)]
 
 
 def is_sentence(line: Line) -> bool:
@@ -141,7 +152,7 @@ def signed_names(byline: list[Line], spelling: Spelling) -> tuple[str, ...]:
             break
         if first and (cell.size, cell.bold) != (first.size, first.bold):
             continue
-        if first and not names and AFFILIATION.search(cell.text):  # an address in the same type reads like names
+        if not names and AFFILIATION.search(cell.text):  # the address that follows reads like names
             break
         first = first or (cell if names else None)
         found += [name.title() if re.search("[A-Z]{3}", name) else name for name in names]
@@ -157,15 +168,12 @@ def is_name(text: str, spelling: Spelling) -> bool:
 
 
 def printed_year(lines: list[str]) -> int | None:
+    """A line with two different years does not say which is the document's."""
     lines = [re.sub(f"[{UP}{DOWN}]", "", line) for line in lines if not OTHER_DATE.search(line)]
-    found = (match for pattern in DATED for line in lines if (match := pattern.search(line)))
-    return next((int(match[match.lastindex or 0]) for match in found), None)
+    lines = [line for line in lines if len({*re.findall(YEAR, line)}) < 2]
+    found = (match for pattern in DATED for line in lines if (match := re.search(pattern, line, re.IGNORECASE)))
+    return next((full_year(match[match.lastindex or 0]) for match in found), None)
 
 
-def year_made(created: str, text: str) -> int | None:
-    """For a paper with no date: the year in which the file was made, if the newest works that it cites are that new."""
-    date = re.match(r"(?:D:)?(\d{4})(\d\d)", created)
-    if not date or int(date[2]) > 10:  # what is finished late in the year mostly appears in the next
-        return None
-    cited = [year for year in map(int, re.findall(YEAR, text)) if year <= int(date[1]) + 1]
-    return int(date[1]) if 0 <= int(date[1]) - max(cited, default=0) <= 1 else None
+def full_year(digits: str) -> int:
+    return int(digits) + (0 if digits[2:] else 1900 if digits > "59" else 2000)

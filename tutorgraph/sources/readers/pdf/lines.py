@@ -13,6 +13,7 @@ from tutorgraph.sources.readers.pdf.scripts import spelled
 WORD = re.compile(r"[A-Za-zÀ-ɏα-ωА-я]{2,}|[^\W\d_]{2}")
 LARGE_SIGN = re.compile("[∑∏∫∮⋃⋂√⎛-⎭]")
 BULLET = re.compile(f"{UNKNOWN}\\.?|[•●○◦▪■□➢►▶‣·–*-]|\\d{{1,2}}[.)]")
+SIZE, BOX = attrgetter("size"), attrgetter("box")
 
 
 @dataclass(eq=False)
@@ -49,13 +50,13 @@ def page_lines(spans: list[Span], upright_rules: list[Rect], gutter: float) -> l
 
 def continues(row: list[Span], span: Span) -> bool:
     last = row[-1]
-    if span.y == last.y and span.box.left > last.box.left and not last.text.endswith(BREAK_HYPHEN):
-        return True
-    main = max(row[-6:], key=attrgetter("size"))
-    size = max(main.size, span.size)
-    rise, gap = abs(span.y - main.y) / size, (span.box.left - last.box.right) / size
     if last.text.endswith(BREAK_HYPHEN):
         return False
+    if span.y == last.y and span.box.left > last.box.left:
+        return True
+    main = max(row[-6:], key=SIZE)
+    size = max(main.size, span.size)
+    rise, gap = abs(span.y - main.y) / size, (span.box.left - last.box.right) / size
     if rise < 0.65:
         return span.box.left > row[0].box.left - size or any(RIGHT_TO_LEFT.search(one.text) for one in (span, *row))
     return rise < 1.2 and -3 < gap < 0.6 and span.size < 0.87 * size and span.box.left > row[0].box.left + size
@@ -67,7 +68,9 @@ def divided(row: list[Span], upright_rules: list[Rect], gutter: float) -> Line:
         row = sorted(row, key=lambda span: span.box.centre[0])
     else:
         row = [span for span in row if span.text.strip()]
-    size = max(span.size for span in row)
+    if len(row) == 1 and not backwards:  # as most lines of prose are
+        return joined(row)
+    size = max(map(SIZE, row))
     inked = [span for span in row if span.text != " "]
     gaps = [(after.box.left - before.box.right) / size for before, after in pairwise(inked)]
     # The spaces of a full, justified line can be wide too, and so is the one after a bullet.
@@ -102,16 +105,16 @@ def of_cells(cells: list[Line], backwards: bool = False) -> Line:
 
 def joined(spans: list[Span]) -> Line:
     # A lone large letter or sign does not set the line's size, nor does a long index.
-    largest = max(span.size for span in spans)
-    main = max(spans, key=lambda span: (len(span.text) - 0.5 * span.stacked) * (span.size / largest) ** 5)
-    main = main if main.size > 0.87 * largest or len(main.text) > 8 else max(spans, key=lambda span: span.size)
+    largest = max(spans, key=SIZE)
+    main = max(spans, key=lambda span: (len(span.text) - 0.5 * span.stacked) * span.size**5)
+    main = main if main.size > 0.87 * largest.size or len(main.text) > 8 else largest
     for span in spans:  # one line of text cannot show where such a piece stands
         if (
             abs(span.y - main.y) > (0.35 if span.size > 0.87 * main.size else 0.75) * main.size
             and span.size < 2 * main.size
         ):
             span.text, span.y, span.size = UNKNOWN, main.y, main.size
-    line = Line(spelled(spans, main.size, main.y), around(span.box for span in spans), main.y, round(main.size, 1))
+    line = Line(spelled(spans, main.size, main.y), around(map(BOX, spans)), main.y, round(main.size, 1))
     worded = [span for span in spans if not span.font.math and WORD.search(span.text)] or spans
     line.bold = sum(len(span.text) * (1 if span.font.bold else -4) for span in worded) > 0 and worded[-1].font.bold
     line.mono, line.math = all(span.font.mono for span in worded), any(span.font.math for span in spans)

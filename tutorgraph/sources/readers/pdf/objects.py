@@ -2,6 +2,7 @@
 
 import ctypes
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy
@@ -83,10 +84,11 @@ class PageObjects:
             box = Rect(*self.numbers[:]) if is_plain else placed(matrix, *self.numbers[:])
             kind, paths = GET_TYPE(handle), GET_CLIP(handle)
             clip = self.clip(paths, matrix, view) if COUNT_CLIPS(paths) > 0 else view
-            if not box.touches(clip) or (clip is not view and not clip.area):
+            is_whole = clip.covers(box)
+            if not (is_whole or box.touches(clip)) or (clip is not view and not clip.area):
                 raw.FPDFPageObj_SetIsActive(typed(handle), False)
             elif kind == raw.FPDF_PAGEOBJ_TEXT:
-                self.add_text(handle, box, clip)
+                self.add_text(handle, box, is_whole or (clip.holds(box) and clip.grown(0, box.height).covers(box)))
             elif kind == raw.FPDF_PAGEOBJ_FORM:
                 inner = pypdfium2.PdfObject(typed(handle), self.page).get_matrix().multiply(matrix)
                 count, first = raw.FPDFFormObj_CountObjects(typed(handle)), len(self.texts)
@@ -105,15 +107,14 @@ class PageObjects:
                     GET_POINT(segment, *self.sides[:2])
                     corners.append(Rect(*self.numbers[:2] * 2))
                 self.outlines[key] = placed(matrix, *around(corners))
-            view = view.within(self.outlines[key]) if key else view
+            view = self.outlines[key].within(view) if key else view
         return view
 
-    def add_text(self, handle: Handle, box: Rect, clip: Rect) -> None:
+    def add_text(self, handle: Handle, box: Rect, in_view: bool) -> None:
         known, mode = GET_FILL(handle, *self.channels), GET_MODE(handle)
         self.texts.append(ink := Ink(handle, box, tuple(self.colour[:3]) if known else WHITE))
-        cut = box.left < clip.left or box.right > clip.right or not clip.holds(box)
         unpainted = mode in (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP) or self.colour[3] < FAINT
-        if cut or unpainted or (COUNT_MARKS(handle) and is_optional(handle)):
+        if not in_view or unpainted or (COUNT_MARKS(handle) and is_optional(handle)):
             self.suspects[handle.value] = ink
 
     def add_graphic(self, handle: Handle, kind: int, box: Rect) -> None:
@@ -135,7 +136,7 @@ class PageObjects:
         """Text that something is painted over, that has the colour of its ground, or that a line crosses."""
         if not self.texts:
             return
-        left, bottom, right, top = numpy.array([ink.box for ink in self.texts]).T
+        left, bottom, right, top = numpy.fromiter(chain(*(ink.box for ink in self.texts)), float).reshape(-1, 4).T
         middle, ground = (bottom + top) / 2, numpy.full((len(self.texts), 3), 255.0)
         doubted = numpy.zeros(len(self.texts), bool)
         for earlier, box, colour in self.fills:

@@ -59,7 +59,6 @@ def read(upload: SourceFile) -> ParsedFile:
         ligatures: dict[object, str] = {}
         pages = [read_page(document, index, ligatures) for index in range(len(document))]
         stated = {name.lower(): value for name, value in document.get_metadata_dict().items()} | stated
-        stated["layer"] = "" if pages[0].trouble else document[0].get_textpage().get_text_range()
         if not any(line.level for page in pages for line in page.lines):
             mark_outline(document, pages)
     is_wanted = upload.scans and any(page.trouble == "scanned" for page in pages)
@@ -71,13 +70,14 @@ def read(upload: SourceFile) -> ParsedFile:
     drawn = without_decoration([page.graphics for page in pages])
     kept = without_running_heads([page.lines for page in pages], body)
     labels = printed_numbers(pages, kept)
+    heads = [one.text for page, own in zip(pages[:3], kept[:3], strict=True) for one in page.lines if one not in own]
     for page, lines in zip(pages, kept, strict=True):
         page.lines = [line for line in lines if not CONTENTS_LINE.search(line.text)]
         page.graphics = drawn[page.number - 1]
     printed = [printed_line(line, page) for page in pages for line in in_columns(page.lines)]
     blocks = without_overlays(pages, [blocks_of(page, body) for page in pages])
     spelling, laid_out = Spelling(blocks), blocks
-    draft = identified(opening, blocks, stated, spelling)
+    draft = identified(opening, blocks, stated | {"heads": heads, "margin": pages[0].margin}, spelling)
     if (title := most_prominent(blocks)) and is_title(title, blocks, body):
         draft.title = draft.title if draft.title and UNKNOWN in title.text else spelling.heading(title)
         draft.parts = [Part(finished(literal(draft.title)), level=1, page=title.page)]
@@ -97,7 +97,7 @@ def read(upload: SourceFile) -> ParsedFile:
 
 
 def printed_line(line: Line, page: PdfPage) -> PrintedLine:
-    box = Rect(*(round(side, 1) for side in line.box.within(page.box)))
+    box = Rect(*[round(10 * side) / 10 for side in line.box.within(page.box)])
     return PrintedLine(letters_of(line.text), page.number, page.rotation, box)
 
 
@@ -146,7 +146,7 @@ def read_page(document: pypdfium2.PdfDocument, index: int, ligatures: dict[objec
                 page.set_rotation((page.get_rotation() + turn) % 360)
                 objects, spans = visible_spans(page, ligatures)
             found = PdfPage(index + 1, objects.box, lines_of(spans, objects), objects.graphics, page.get_rotation())
-            found.label = document.get_page_label(index)
+            found.label, found.margin = document.get_page_label(index), " ".join(one.text for one in spans if one.turn)
             text = "".join(line.text for line in found.lines)
             if text.count(UNKNOWN) > max(10, len(text) / 3):
                 found.lines = []
@@ -181,7 +181,7 @@ def lines_of(spans: list[Span], objects: PageObjects) -> list[Line]:
     if objects.is_scan and spans:  # each recognised word has a size of its own
         usual = median(span.size for span in spans)
         for span in spans:
-            span.size = usual if 0.6 < span.size / usual < 1.25 else span.size
+            span.size, span.scanned = usual if 0.6 < span.size / usual < 1.25 else span.size, True
     rules = [one.box for one in objects.graphics if one.kind == "rule" and max(one.box.width, one.box.height) > 2.5]
     bars = set(rules) & set(clusters(rules, 0.3)) if len(rules) < 500 else set()  # not those of a table's grid
     spans = with_bars(spans, [bar for bar in bars if bar.height < bar.width < 0.7 * objects.box.width])

@@ -19,6 +19,7 @@ class PdfPage:
     graphics: list[Graphic] = field(default_factory=list)
     rotation: int = 0  # at which its text is upright
     label: str = ""  # the number that is printed on it
+    margin: str = ""  # the words that stand on their side, such as a stamp
     trouble: str = ""  # scanned, illegible or damaged
 
 

@@ -51,7 +51,7 @@ def least_space(before: Span, after: Span) -> float:
     if not after.font.name:  # such a font does not say how much room its letters take
         return 0.1 if after.spaced or before.stacked else 0.75
     overhangs = before.text.endswith("f") or before.font.italic or after.font.italic or after.text.startswith("j")
-    return -0.1 if after.spaced and overhangs else 0.12
+    return -0.1 if after.spaced and (overhangs or after.scanned) else 0.12
 
 
 def is_term(spans: list[Span], before: str) -> bool:
