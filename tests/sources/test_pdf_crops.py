@@ -132,7 +132,9 @@ def test_a_book_shows_and_credits_its_crops_even_after_the_file_has_gone(course,
         assert "Source: tides.pdf, p. 1" in written
         assert "Source: tides.pdf, p. 2" in written
     assert (tmp_path / "site" / "book.md").read_text(encoding="utf-8").count(f"\n{CAPTION}") == 1
-    assert sorted(map(has_red, (tmp_path / "site" / "figures").glob("*.png"))) == [False, True]
+    markdown = (tmp_path / "site" / "book.md").read_text(encoding="utf-8")
+    shown = [path for path in (tmp_path / "site" / "figures").glob("*.png") if path.name in markdown]  # not the quotes'
+    assert sorted(map(has_red, shown)) == [False, True]
 
 
 def test_no_pictures_leaves_them_all_out_and_says_where_a_formula_is(course, tmp_path):

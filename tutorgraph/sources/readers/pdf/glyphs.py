@@ -125,11 +125,11 @@ class Glyphs:
             self.letters[match.start() : match.end()] = [unicodedata.normalize("NFKC", letter), ""][: len(match[0])]
         for match in LOOSE_ACCENT.finditer(self.text):
             self.place_accent(match.start())
-        if "Distiller" in objects.page.pdf.get_metadata_value("Producer"):  # too slow to do for every file
+        if re.search("Distiller|Ghostscript", objects.page.pdf.get_metadata_value("Producer")):
             self.add_spaces()
 
     def add_spaces(self) -> None:
-        """PDFium misses a space that is made by widening the spacing of letters."""
+        """Converters of PostScript make some spaces by letter spacing, which PDFium misses. Looking is slow."""
         for at in (match.start() for match in re.finditer(r"[a-z,.](?=\w)", self.text)):
             gap = self.sides(at + 1)[0] - self.sides(at)[1] if self.owners[at] == self.owners[at + 1] else 0
             if gap > 1 and self.font(at).name and gap > 0.2 * self.size(at):

@@ -24,7 +24,8 @@ AFFILIATION = re.compile(
 COMPANY = re.compile(r"(?i)(?:inc|ltd|llc|gmbh|corp)\.?")
 SIGNED = re.compile(f"{AFFILIATION.pattern}|^(?:by|abstract)\\b")
 NOT_A_NAME = re.compile(
-    r"(?i)lecture|chapter|notes|report|journal|abstract|draft|edition|\b(?:for|of|the|in|on)\b|\w{3}(?:tions?|ics|ology|ences?)\b"
+    r"(?i)lecture|chapter|member|notes|report|journal|abstract|draft|edition"
+    r"|\b(?:for|of|the|in|on)\b|\w{3}(?:tions?|ics|ology|ences?)\b"
 )
 NAME = re.compile(r"(?:(?:[^\W\d_a-zß-ÿ][^\W\d_]*(?:['’.-]+[^\W\d_]+)*\.?|v[ao]n|de[lnr]?|d[aiu]|l[ae]|y)(?: |$)){2,5}")
 BETWEEN_NAMES = re.compile(
