@@ -23,7 +23,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to every process on the console
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # and systemd stops every process of a service; the parent decides
     sys.setrecursionlimit(10_000)  # old web pages nest deeply, by never closing a tag
-    gc.set_threshold(1_000_000)  # a parser makes many small objects and few cycles
+    gc.set_threshold(100_000)  # a parser makes many small objects and few cycles
     limit_memory()
     is_worker.set()
     while line := sys.stdin.buffer.readline():
@@ -39,7 +39,6 @@ def serve() -> None:
         faulthandler.cancel_dump_traceback_later()
         replies.write(json.dumps(reply, default=vars).encode() + b"\n")
         replies.flush()
-        gc.collect(0)
 
 
 def limit_memory() -> None:

@@ -14,8 +14,6 @@ RELATION = re.compile("[=≈≤≥≠∈∝→⇒]")
 
 
 def is_wordy(line: Line) -> bool:
-    if line.words > 6 and not (line.math or line.stacked or UNKNOWN in line.text or "=" in line.text):
-        return True
     words = [word for word in PLAIN_WORD.findall(line.text) if not FUNCTION.fullmatch(word)]
     if line.text.count(UNKNOWN) > max(2, len(words)):
         return False

@@ -68,11 +68,6 @@ def font_named(written: bytes) -> Font:
     return Font(name, bool(bold), bool(mono), bool(italic), bool(is_math))
 
 
-@lru_cache(maxsize=1000)
-def turn_of(across: float, up: float, rotation: int) -> int:
-    return round((math.degrees(math.atan2(up, across)) - rotation) / 30) * 30 % 360
-
-
 def is_monospaced(typeface: Any) -> bool:
     """For a font that has no name to tell by. A letter that it lacks has no width."""
     widths, width = [], ctypes.c_float()
@@ -192,14 +187,13 @@ class Glyphs:
             if not owner:  # a space or a line's end that PDFium has added
                 continue
             size, font, outline = self.size(start), self.font(start), self.outlines.get(owner, self.objects.box)
-            turn = turn_of(self.matrix[0], self.matrix[1], rotation)
+            turn = round((math.degrees(math.atan2(self.matrix[1], self.matrix[0])) - rotation) / 30) * 30 % 360
             level = levels.get(GET_CONTENT_ID(Handle(owner)), 0) if levels else 0
             for first, stop, left, right in self.pieces(start, end, owner, size) if size > SMALLEST_TYPE else ():
                 box = outline if turn else Rect(left, outline.bottom, right, outline.top)
                 spaced = self.text[first - 1].isspace() and self.letters[first - 2] != ""
-                yield Span(
-                    "".join(self.letters[first:stop]), box, self.baseline(first), size, font, spaced, level, turn
-                )
+                text = "".join(self.letters[first:stop])
+                yield Span(text, box, self.baseline(first), size, font, spaced, level, turn)
 
     def pieces(self, start: int, end: int, owner: int, size: float) -> list[list[Any]]:
         """The start, end, left and right of what can be seen of one text object, divided at wide gaps."""

@@ -97,7 +97,9 @@ def is_paragraph(block: TextBox) -> bool:
 
 def identified(opening: list[Line], blocks: list[TextBox], stated: dict[str, Any], spelling: Spelling) -> ParsedFile:
     """`opening` is the whole first page. `stated` has the file's records, that page's margin and the running heads."""
-    below = lines_below(title, opening) if (title := most_prominent(blocks)) else []
+    title = most_prominent(blocks)
+    own = (one for one in opening if not is_sentence(one) or (title and one.box.shares_column(title.box)))
+    below = sorted((one for one in own if title and one.y < title.lines[-1].y), key=lambda one: -round(one.y / 4))
     byline = list(takewhile(lambda line: not ABSTRACT.match(line.text) and not is_sentence(line), below[:30]))
     printed_doi = " ".join([stated["subject"], *(line.text for line in opening if DOI.search(line.text))])
     draft = described([], {"doi": printed_doi} | stated)
@@ -114,12 +116,6 @@ def identified(opening: list[Line], blocks: list[TextBox], stated: dict[str, Any
         signed = signed_names(byline, spelling) if is_signed or recorded or is_paper else ()
         draft.authors = signed or tuple(recorded if len(recorded) == len(draft.authors) else ())
     return draft
-
-
-def lines_below(title: TextBox, lines: list[Line]) -> list[Line]:
-    """From the top, without the text of a column beside the title's."""
-    own = (line for line in lines if line.box.shares_column(title.box) or not is_sentence(line))
-    return sorted((line for line in own if line.y < title.lines[-1].y), key=lambda line: -round(line.y / 4))
 
 
 def imprint(opening: list[Line], byline: list[Line], blocks: list[TextBox]) -> list[str]:
