@@ -85,8 +85,8 @@ def read(upload: SourceFile) -> ParsedFile:
     blocks = [block for block in blocks if not is_imprint(block, body)]
     # The lines from before the layout, so that what the layout loses is noticed; less what was dropped on purpose.
     dropped = {line for block in set(laid_out) - set(blocks) for line in block.lines}
-    kept = ("\n".join(line.text for line in page.lines if line not in dropped) for page in pages)
-    draft.pages = [written(text, in_code=True) for text in kept]
+    texts = ("\n".join(line.text for line in page.lines if line not in dropped) for page in pages)
+    draft.pages = [written(text, in_code=True) for text in texts]
     draft.note = troubles([page for page in pages if page.trouble != "scanned" or not is_wanted])
     copy = f"{hashlib.sha256(upload.data).hexdigest()[:24]}.pdf"
     draft.parts += block_parts(flowed(blocks), spelling, lambda kind, page, box: crop(kind, pages[page - 1], box, copy))
