@@ -29,7 +29,7 @@ class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
 
         return chunks()
 
-    async def astream(  # type: ignore[override]
+    async def astream(
         self, input: Any, config: RunnableConfig | None = None, *, context: Any = None, **options: Any
     ) -> AsyncIterator[Any]:
         state = await self.aget_state(config or {}) if self.may_be_under_way(input, config) else None

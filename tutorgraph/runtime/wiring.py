@@ -79,7 +79,9 @@ class Wiring:
         """Steps of one run share a session, which is closed once the graph stops."""
         context = get_runtime().context
         # Inside a host's graph, the context is the host's.
-        overrides = context.model_dump(include=SETTINGS, exclude_none=True) if isinstance(context, Settings) else {}
+        overrides: Update = (
+            context.model_dump(include=SETTINGS, exclude_none=True) if isinstance(context, Settings) else {}
+        )
         key = (asyncio.get_running_loop(), f"{run.model_dump_json(include=RUN_FIELDS)}{overrides}")
         if key not in self.leases:
             stored = run.model_copy(update={"run_id": self.environment.stored_id(run.run_id)})

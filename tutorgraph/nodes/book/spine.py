@@ -7,13 +7,13 @@ from tutorgraph.errors import BadReply
 from tutorgraph.extractive.planning import derive_spine as spine_from_sources
 from tutorgraph.models.call import Prompt
 from tutorgraph.nodes.book.proposing import brief_of
-from tutorgraph.nodes.writing import reply
 from tutorgraph.planning.spine_draft import DraftSpine, as_draft, from_draft
 from tutorgraph.prompts.composing import as_material, clip
 from tutorgraph.retrieval.account import some_of
 from tutorgraph.retrieval.chapter_evidence import CHAPTER_WORDS, MOST_PER_WORD
 from tutorgraph.retrieval.coverage import planned_coverage
 from tutorgraph.runtime.confirmations import NEEDS_MODEL, answered, confirm, estimate_for, feedback_of, waiting
+from tutorgraph.runtime.requests import reply
 from tutorgraph.runtime.searching import file_outlines
 from tutorgraph.runtime.session import Session, emit, phase, warn
 from tutorgraph.state.bounds import FEW, MEDIUM, SHORT, counted
