@@ -148,7 +148,7 @@ def test_a_spine_file_skips_all_planning(book, model, tmp_path):
     (tmp_path / "spine.yaml").write_text("chapters:\n- title: Tide gauges\n- The Moon\n", encoding="utf-8")
     book.start(spine=tmp_path / "spine.yaml", planner="template")
     assert [chapter["title"] for chapter in book.chapters] == ["Tide gauges", "The Moon"]
-    assert {call.task.split("_")[0] for call in model.calls} == {"write", "check"}
+    assert {call.task.split("_")[0] for call in model.calls} == {"write", "check", "answer"}
 
 
 def test_about_alone_makes_a_book_labelled_as_having_no_sources(book, tmp_path):

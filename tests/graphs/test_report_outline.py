@@ -26,13 +26,13 @@ def test_the_model_outlines_the_report_and_the_answer_sees_its_sections(research
     model.script("outline_report", outline)
     report = research.start(**REPORT).document
     assert research.status == "complete"
-    assert ids(research) == ["introduction", *(f"section_{n}" for n in (1, 2, 3)), "comparison", "conclusion", "limits"]
-    assert [research.chapters[n]["title"] for n in (0, 1, 5)] == [
+    assert ids(research) == ["introduction", "comparison", *(f"section_{n}" for n in (1, 2, 3)), "conclusion", "limits"]
+    assert [research.chapters[n]["title"] for n in (0, 2, 5)] == [
         "The answer in brief",
         "Forces",
         "Which, and when",
     ]
-    assert [block["type"] for block in research.chapters[3]["blocks"]] == ["section", "figure"]
+    assert [block["type"] for block in research.chapters[4]["blocks"]] == ["section", "figure"]
     assert unseen(report, model) == set()
     assert sum(count_words(block["markdown"]) for block in research.blocks) >= 2 * 650 + 500
     for call in model.asked("write_findings"):
@@ -41,7 +41,7 @@ def test_the_model_outlines_the_report_and_the_answer_sees_its_sections(research
     assert "In an estuary; In open sea" in model.asked("write_conclusion")[0].instructions
     for prompt in ("write_introduction", "write_comparison", "write_conclusion", "write_limits"):
         (call,) = model.asked(prompt)
-        assert "## Coasts" in call.instructions
+        assert "## Coasts" in call.text
         assert {label for label in call.passages if f"[{label}]" in call.instructions}
         assert "[^" not in call.instructions
 
@@ -64,8 +64,8 @@ def test_a_topic_that_is_retried_joins_the_outline_and_the_close_keeps_its_plan(
     before = research.start(**REPORT).chapters
     assert research.status == "partial"
     assert research.change("retry").status == "complete"
-    assert ids(research) == ["introduction", "section_1", "section_2", "block_1", "comparison", "conclusion", "limits"]
-    assert (research.chapters[1], research.chapters[-2]["title"]) == (before[1], before[-2]["title"])
+    assert ids(research) == ["introduction", "comparison", "section_1", "section_2", "block_1", "conclusion", "limits"]
+    assert (research.chapters[2], research.chapters[-2]["title"]) == (before[2], before[-2]["title"])
     assert len(model.asked("outline_report")) == 1
 
 

@@ -141,7 +141,7 @@ def test_one_failed_topic_is_named_and_retried_alone(research, model, tmp_path):
     assert research.change("retry").status == "complete"
     assert {call.field("Your subtopic") for call in model.asked("research_turn")} == {"Springs and neaps."}
     assert [research.chapters[n] for n in (1, 3)] == before[1:3]
-    assert "## Springs and neaps" in model.asked("write_introduction")[0].instructions
+    assert "## Springs and neaps" in model.asked("write_introduction")[0].text
     assert len(model.asked("write_findings")) == 1
 
 

@@ -80,7 +80,7 @@ def thinned(points: list[Point]) -> list[Point]:
     return [points[place] for place in sorted(kept)]
 
 
-def key_points(shape: Sequence[Point], wanted: Collection[int], most: int = 24) -> list[int]:
+def key_points(shape: Sequence[Point], wanted: Collection[int], most: int = 40) -> list[int]:
     """Return the places of the points that give a line its shape, which is drawn in a unit square."""
     places = range(len(shape))
     if len(shape) <= most:

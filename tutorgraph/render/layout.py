@@ -99,7 +99,11 @@ def with_flags(block: Block, language: str, marker: Marker) -> Block:
                 is_run = after and after.kind == flag.kind != "wrong"
                 if not (after and is_run and text[end:].lstrip(" ").startswith(after.sentence)):
                     gap = "\n\n" if flag.sentence.endswith(("```", "~~~")) else ""
-                    text = f"{text[:end]}{gap}{marker(flag, language)}{text[end:]}"
+                    mark, lead = marker(flag, language), text[:start].rstrip()
+                    # After a displayed formula the mark would stand alone, so it goes on the words that lead in.
+                    if flag.sentence.startswith("$$") and flag.kind != "wrong" and lead and lead[-1] not in "$`|":
+                        end, mark = len(lead), "" if lead.endswith(mark) else mark
+                    text = f"{text[:end]}{gap}{mark}{text[end:]}"
         return text
 
     if not block.flags:

@@ -65,12 +65,16 @@ def focus_of(passages: Iterable[Passage]) -> str:
 
 
 def size_to_material(sections: Sequence[Block], passages: Mapping[str, Passage]) -> None:
-    """If a section has more than it can teach, move every size halfway to its share of the material."""
+    """Lengthen a section that has more than it can teach, at most halfway to its share of the material.
+
+    None is shortened, since a main subject may have little material.
+    """
     held = [words_in(passages[key] for key in section.evidence) for section in sections]
     total = sum(section.words for section in sections)
-    if any(words > MOST_PER_WORD * section.words for section, words in zip(sections, held, strict=True)):
-        for section, words in zip(sections, held, strict=True):
-            section.words = math.ceil((section.words + total * words / sum(held)) / 2)
+    for section, words in zip(sections, held, strict=True):
+        if words > MOST_PER_WORD * section.words:
+            halfway = (section.words + total * words / sum(held)) / 2
+            section.words = max(section.words, math.ceil(min(halfway, words / MOST_PER_WORD)))
 
 
 def tokens_of(passages: Iterable[Passage]) -> int:

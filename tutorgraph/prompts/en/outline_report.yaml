@@ -21,7 +21,8 @@ task: |
     findings taken together. The sections explain, and leave the overall comparison and the verdicts to these two.
   - "limits": as "points", where the sources disagree, and what the evidence cannot settle.
   - "left_out": for each source that has nothing for any section, not even a real case, its findings and the reason, as
-    the reader will be told it.
+    the reader will be told it. You see only openings, so if a source may say where or how your subject is used, give
+    its finding to a section, whose writer reads it all.
   Titles and points are short, specific and unnumbered. A section's title states its subject or its finding.
   Reply in compact JSON:
   {"thesis": "", "sections": [{"title": "", "points": [""], "findings": [1, 2], "figure": ""}],

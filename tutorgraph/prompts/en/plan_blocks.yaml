@@ -20,7 +20,8 @@ task: |
   Give each section a title; its "headings", the numbers of those above that it teaches; and a focus of one or two
   sentences: the "why" that a student must understand by its end, and what is only a side topic. Its writer sees the
   whole text of those headings and nothing else, so give every heading to exactly one section, keep together those that
-  make one argument, and give every section some. Size each by its importance and its material.
+  make one argument, and give every section some. Size each by its importance: a main subject needs room
+  however little the sources say of it, and background stays short however much they say.
   After each section put the one or two blocks that would most help a reader to see it: most sections earn a figure, of
   the kind that its content calls for. Each sees only that section, and needs a title and a focus that says exactly what
   it adds. Drop any that would repeat the prose or another block: a callout is for a point that the section will not

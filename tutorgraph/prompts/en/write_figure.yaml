@@ -7,10 +7,11 @@ task: |
   Design one figure. You give its structure, and we compute and draw it.
   The kind wanted, unless another shows it better: $role
   Focus: $focus
-  The text calls it $name. Show what the text says that it shows, with the text's own names, notation and numbers.
+  The text calls it $name. Show what the text says that it shows, with the text's own names, notation and numbers,
+  and within the limits that it sets.
   Reply in JSON with "kind", the body of that kind, and a "caption" of one or two sentences that says what to notice in it,
   in other words than the text's and without the figure's number. Labels are a few words, with no ids.
-  - "plot", with "plot": {"x": {"label": "", "unit": "", "min": 0, "max": 10, "log": false}, "y": {"label": "", "unit": "", "min": 0},
+  - "plot", with "plot": {"x": {"label": "", "unit": "", "min": 0, "max": 10, "log": false}, "y": {"label": "", "unit": "", "min": 0, "max": 10},
     "curves": [{"label": "", "expression": "", "style": "line"}], "program": "", "events": [{"label": "", "at": 4}],
     "levels": [{"label": "", "at": 2}]}: 1 to 4 curves. An expression is arithmetic on x and numbers, with + - * / ^ %
     sqrt cbrt exp log log2 log10 sin cos tan abs min max floor ceil pi. For what evolves by rules, leave it out and give

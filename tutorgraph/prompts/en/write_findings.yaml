@@ -9,8 +9,10 @@ task: |
   Go deep: explain why each thing works or came about, what it assumes, and what follows when that fails. Choose the
   facts, numbers, formulas and real cases that bear on the report's question, use each to make a point, and leave
   other detail out. Argue in connected prose, not fact by fact: draw the connections that the sources leave unstated,
-  as your own reasoning, and say how this subject stands to the report's thesis and to the other parts' subjects.
-  Where the sources disagree, or a result is against what one would expect, cite each side and explain it.
+  in words that show them to be inference, and say how this subject stands to the report's thesis and to the other
+  parts' subjects.
+  Where the sources disagree, or a result is against what one would expect, cite each side and explain it. Keep
+  the sources' own doubts about a method or a result.
   Write for a reader who skims: short paragraphs that lead with their point, each key term in bold where it is defined,
   a numbered list for steps, and a Markdown table for like things set side by side, with short cells and an id in each
   row. Do not say again in prose what a table says.

@@ -4,7 +4,7 @@ task: |
   设计一幅图。你只给出结构，由我们计算和绘制。
   希望的类型（若别的类型更合适，可以改用）：$role
   重点：$focus
-  正文称它为${name}。正文说它展示什么，就画什么，并沿用正文的名称、符号和数值。
+  正文称它为${name}。正文说它展示什么，就画什么，并沿用正文的名称、符号和数值，不超出正文设定的限度。
   用 JSON 回复，包含 "kind"、该类型的主体，以及 "caption"：用一两句话说明画的是什么、要注意什么，不写图号。标签只用几个字，不含片段编号。
   - "plot": {"x": {"label": "", "unit": "", "min": 0, "max": 10, "log": false}, "y": {"label": "", "unit": "", "min": 0}, "curves": [{"label": "", "expression": "", "style": "line"}], "program": "", "events": [{"label": "", "at": 4}], "levels": [{"label": "", "at": 2}]}：1 到 4 条曲线。expression 是 x 与数字的算式，可用 + - * / ^ % sqrt cbrt exp log log2 log10 sin cos tan abs min max floor ceil pi。按规则逐步演变的量不写 expression，而给出简短的 Python "program"，对每个点调用 print(曲线序号（从 1 数起）, x, y)；突变处在同一个 x 打印前后两个值。style 为 line、dashed、steps（数值保持到下一个点）或 points。events 标注 x 的取值，levels 标注 y 的取值：标出正文讨论到的那些。数值跨越多个数量级时用 log。
     $sandbox

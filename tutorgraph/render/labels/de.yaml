@@ -7,7 +7,7 @@ colon: ': '
 overview: Hinweise zum Lesen
 overview_order: Die Kapitel sind zum Lesen der Reihe nach gedacht. Die Übersicht unten zeigt, was jedes behandelt, sodass Sie Bekanntes überspringen können.
 overview_map: Die Begriffskarte zeigt, wo jeder Begriff erklärt wird. Ein Pfeil führt von einem Begriff zu einem, der darauf aufbaut.
-overview_citations: Eine kleine Zahl hinter einem Satz ist ein Beleg. Sie führt zu der Stelle der Quelle, auf die sich der Satz stützt.
+overview_citations: Eine kleine Zahl hinter einem Satz ist ein Beleg. Sie führt zu der Stelle der Quelle, auf die sich der Satz stützt. Ein † kennzeichnet Wissen von außerhalb der Quellen.
 concept_map: Begriffskarte
 chapter_index: Kapitel
 builds_on: Baut auf

@@ -10,7 +10,7 @@ colon: ": "
 overview: How to read this book
 overview_order: The chapters are meant to be read in order. The index below says what each one teaches, so you can skip what you already know.
 overview_map: The concept map shows where each idea is taught. An arrow leads from an idea to one that builds on it.
-overview_citations: A small number after a sentence is a citation. It leads to the words in the source that the sentence rests on.
+overview_citations: A small number after a sentence is a citation. It leads to the words in the source that the sentence rests on. A † marks knowledge from beyond the sources.
 concept_map: Concept map
 chapter_index: Chapters
 builds_on: Builds on

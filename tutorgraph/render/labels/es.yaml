@@ -7,7 +7,7 @@ colon: ': '
 overview: Cómo leer este libro
 overview_order: Los capítulos están pensados para leerse en orden. El índice indica qué enseña cada uno, para que pueda saltarse lo que ya sabe.
 overview_map: El mapa conceptual muestra dónde se enseña cada idea. Una flecha lleva de una idea a otra que se apoya en ella.
-overview_citations: Un número pequeño tras una frase es una cita. Lleva a las palabras de la fuente en que se basa la frase.
+overview_citations: Un número pequeño tras una frase es una cita. Lleva a las palabras de la fuente en que se basa la frase. Una † marca lo que no procede de las fuentes.
 concept_map: Mapa conceptual
 chapter_index: Capítulos
 builds_on: Se apoya en

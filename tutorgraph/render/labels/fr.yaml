@@ -7,7 +7,7 @@ colon: ' : '
 overview: Comment lire ce livre
 overview_order: Les chapitres se lisent dans l’ordre. La liste ci-dessous indique ce que chacun enseigne, pour passer ce que vous savez déjà.
 overview_map: La carte des concepts montre où chaque idée est enseignée. Une flèche mène d’une idée à celle qui s’appuie sur elle.
-overview_citations: Un petit nombre après une phrase est un renvoi. Il mène au passage de la source sur lequel la phrase repose.
+overview_citations: Un petit nombre après une phrase est un renvoi. Il mène au passage de la source sur lequel la phrase repose. Un † signale un savoir extérieur aux sources.
 concept_map: Carte des concepts
 chapter_index: Chapitres
 builds_on: S’appuie sur

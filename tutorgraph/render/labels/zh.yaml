@@ -8,7 +8,7 @@ colon: ：
 overview: 本书导览
 overview_order: 建议按顺序阅读各章。下方的章节索引列出了每章的内容，已经掌握的部分可以跳过。
 overview_map: 概念图标出了每个概念在哪一章讲解。箭头从先修概念指向以它为基础的概念。
-overview_citations: 句末的小号数字是引注，指向该句所依据的原文。
+overview_citations: 句末的小号数字是引注，指向该句所依据的原文。† 表示资料之外的知识。
 concept_map: 概念图
 chapter_index: 章节索引
 builds_on: 先修
