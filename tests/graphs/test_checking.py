@@ -5,6 +5,8 @@ import re
 import pytest
 
 from benchmarks.scripted_model.writing import numbers_after
+from tutorgraph.render.layout import in_words, with_flags
+from tutorgraph.state.blocks import Block, Flag
 
 UNMENDED = {"paragraphs": []}
 
