@@ -146,6 +146,6 @@ def test_a_chapter_closes_with_a_summary_and_its_terms_are_defined(book, tmp_pat
 
 def test_the_mark_of_a_displayed_formula_stands_on_the_words_that_lead_into_it():
     formula = "$$F = ma$$"
-    flags = [Flag(sentence=formula, kind="background", reason="")]
+    flags = [Flag(block="b", sentence=formula, kind="background", reason="")]
     block = Block(type="section", markdown=f"The law is:\n\n{formula}\n\nIt holds.", flags=flags)
     assert with_flags(block, "en", in_words).markdown == f"The law is:†\n\n{formula}\n\nIt holds."
