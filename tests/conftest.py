@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 
 from benchmarks.scripted_model.server import ScriptedModel
 from tests.tools.mocks import services, turn_services_off  # noqa: F401
+from tutorgraph.sources.reading import ParserProcess
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -21,6 +23,24 @@ def isolated_home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("TUTORGRAPH_HOME", str(tmp_path_factory.mktemp("home")))
     turn_services_off(monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def parser_process():
+    with ParserProcess() as parser:
+        yield parser
+
+
+@pytest.fixture(autouse=True)
+def shared_parser(parser_process, monkeypatch):
+    """One real parser serves every test, since starting one takes longer than most tests do."""
+    exchange, turn = ParserProcess.exchange, threading.Lock()
+
+    def shared(_, *request):
+        with turn:
+            return exchange(parser_process, *request)
+
+    monkeypatch.setattr(ParserProcess, "exchange", shared)
 
 
 @pytest.fixture

@@ -81,6 +81,11 @@ def test_every_file_is_accounted_for_but_hidden_ones_and_our_own_output(folder, 
     }
 
 
+@pytest.fixture
+def shared_parser():
+    """These tests start their own parsers."""
+
+
 def test_a_parser_that_hangs_or_crashes_costs_only_its_file(folder, index, monkeypatch):
     monkeypatch.setattr(reading, "WORKER", [sys.executable, "-c", FAULTY_WORKER])
     monkeypatch.setenv("TUTORGRAPH_READ_TIMEOUT", "3")
