@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks.scripted_model.server import ScriptedModel
 from tests.tools.mocks import services, turn_services_off  # noqa: F401
+from tutorgraph.home import assets_folder
 from tutorgraph.sources.reading import ParserProcess
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -26,8 +27,15 @@ def isolated_home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def parser_process():
-    with ParserProcess() as parser:
+def parser_process(tmp_path_factory):
+    class SharedParser(ParserProcess):
+        def start(self):
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setenv("TUTORGRAPH_HOME", str(tmp_path_factory.mktemp("parser")))
+                self.assets = assets_folder()
+                return super().start()
+
+    with SharedParser() as parser:
         yield parser
 
 
@@ -38,7 +46,11 @@ def shared_parser(parser_process, monkeypatch):
 
     def shared(_, *request):
         with turn:
-            return exchange(parser_process, *request)
+            reply = exchange(parser_process, *request)
+            for picture in list(parser_process.assets.glob("*")):  # they belong in this test's home
+                assets_folder().mkdir(parents=True, exist_ok=True)
+                shutil.move(picture, assets_folder() / picture.name)
+            return reply
 
     monkeypatch.setattr(ParserProcess, "exchange", shared)
 

@@ -42,8 +42,8 @@ def test_the_model_outlines_the_report_and_the_answer_sees_its_sections(research
     for prompt in ("write_introduction", "write_comparison", "write_conclusion", "write_limits"):
         (call,) = model.asked(prompt)
         assert "## Coasts" in call.text
-        assert {label for label in call.passages if f"[{label}]" in call.instructions}
-        assert "[^" not in call.instructions
+        assert {label for label in call.passages if f"[{label}]" in call.text}
+        assert "[^" not in call.text
 
 
 def test_a_failed_outline_gives_a_section_for_each_topic(research, model):
