@@ -60,10 +60,10 @@ def test_sections_with_no_focus_take_consecutive_stretches_and_other_blocks_foll
     assert evidence == [["glacier0", "volcano1"]] * 3 + [["monsoon2", "desert3"]] * 2
 
 
-def test_a_crowded_section_grows_at_the_others_expense():
+def test_a_crowded_section_grows_and_the_others_keep_their_size():
     pool = notes(*SUBJECTS, passages=4)
     blocks = [Block(type="section", words=600, evidence=[p.id for p in part]) for part in (pool[:28], pool[28:])]
-    assert [block.words for block in assign_evidence(blocks, pool, UNLIMITED)] == [825, 375]
+    assert [block.words for block in assign_evidence(blocks, pool, UNLIMITED)] == [825, 600]
 
 
 def test_a_planner_is_shown_all_of_a_long_deck_of_slides():

@@ -91,5 +91,7 @@ class Spine(Editable):
 
     @model_validator(mode="before")
     @classmethod
-    def chapters_alone(cls, value: Any) -> Any:
+    def other_forms(cls, value: Any) -> Any:
+        if isinstance(value, dict):  # what `repair_spine` returns is a spine too
+            return {key: item for key, item in value.items() if key != "repairs"}
         return {"chapters": value} if isinstance(value, list) else value
