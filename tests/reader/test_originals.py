@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 
+from tests.cli.conftest import run  # noqa: F401
 from tests.sources.samples import line, lines, pdf, read
 from tutorgraph import book_graph
 from tutorgraph.render.publish import publish
@@ -55,7 +56,7 @@ def test_a_quote_after_a_page_break_has_its_own_page_and_one_across_it_shows_bot
     assert quote_crops(reading.source.pdf, 1, "These words stand nowhere in the document at all.") == []
 
 
-def test_crops_hold_the_quoted_lines_alone_and_originals_are_published_only_on_request(cli, tmp_path):
+def test_crops_hold_the_quoted_lines_alone_and_originals_are_published_only_on_request(run, tmp_path):  # noqa: F811
     course, out = tmp_path / "course", tmp_path / "out"
     course.mkdir()
     for name, data in {"tides.pdf": tides(), "seeds.pdf": pdf(lines(SEEDS, 700))}.items():
@@ -64,7 +65,7 @@ def test_crops_hold_the_quoted_lines_alone_and_originals_are_published_only_on_r
     asyncio.run(book_graph().ainvoke({"sources": [course], "out": tmp_path / "plain", "yes": True}))
     assert evidence(tmp_path / "plain") and not list((tmp_path / "plain").rglob("*.pdf"))
 
-    cli("book", course, "--yes", "--out", out, "--thread", "t", "--originals")
+    run("book", course, "--yes", "--out", out, "--thread", "t", "--originals")
     assert sorted(path.name.partition("-")[0] for path in out.rglob("*.pdf")) == ["seeds", "tides"]
     [bays] = [one for one in evidence(out) if "Narrow bays" in one["quote"]]
     [crop], (path, _, page) = bays["crops"], bays["original"].partition("#")
@@ -72,10 +73,10 @@ def test_crops_hold_the_quoted_lines_alone_and_originals_are_published_only_on_r
     with Image.open(out / crop["src"]) as picture:
         assert 40 < picture.height < 60 and picture.convert("L").getextrema() == (0, 255)  # two lines, with ink
 
-    cli("update", "t", "--exclude", "seeds.pdf")
-    assert cli("resume", "t", "--accept").exit_code == 0
+    run("update", "t", "--exclude", "seeds.pdf")
+    assert run("resume", "t", "--accept").exit_code == 0
     assert [one.name for one in out.rglob("*.pdf")] == [path.partition("/")[2]]
-    cli("restore", "t")
+    run("restore", "t")
     assert any("Seeds" in one["quote"] for one in evidence(out)) and len(list(out.rglob("*.pdf"))) == 1
 
     course.rename(tmp_path / "moved")

@@ -18,6 +18,7 @@ from tutorgraph.models.call import Call, Prompt
 from tutorgraph.models.width import USUAL_WIDTH
 from tutorgraph.prompts.composing import Composer, Piece
 from tutorgraph.prompts.loader import Parts, fill, load_prompts, whole_prompt
+from tutorgraph.render.labels import labels
 from tutorgraph.retrieval.account import Account
 from tutorgraph.retrieval.indexing import refresh
 from tutorgraph.retrieval.library import Library
@@ -155,6 +156,7 @@ class Session:
                     raise Paused("model", "This thread was begun with a model. Name one to go on.")
                 folder = self.environment.prompt_folder(run.prompts) if run.prompts else None
                 self.prompts = load_prompts(run.language, folder)
+                labels(run.language)  # read now, since the event loop must not wait for a file
                 self.gateway = Gateway(
                     self.model,
                     journal=self.journal,
