@@ -236,10 +236,11 @@ def mend(request: Request) -> dict:
                 new if "[P0]" in old else old for old, new in zip(text.splitlines(), rows, strict=True)
             )
             continue
-        parts = sentences(text)
+        is_list = text.startswith("- ")
+        parts = text.splitlines() if is_list else sentences(text)
         kept = [part for part in parts if not any(name in re.sub(r" ?\[[\w-]+\]", "", part) for name in named)]
         if len(kept) < len(parts):
-            changes[number] = " ".join(kept)
+            changes[number] = "\n".join(kept or [f"- {request.made_up(8)}"]) if is_list else " ".join(kept)
     new = re.findall(
         r"P\d+|CIT-\d+-\d+", "".join(re.findall(r"^- (?:The sources have changed|资料有了变化).*", faults, re.M))
     )
