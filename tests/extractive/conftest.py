@@ -10,7 +10,6 @@ from tutorgraph.retrieval.indexing import refresh
 from tutorgraph.retrieval.library import Library
 from tutorgraph.sources.formats import parse
 from tutorgraph.sources.parts import SourceFile
-from tutorgraph.sources.reading import ParserProcess
 from tutorgraph.state.blocks import Block
 from tutorgraph.state.passages import Passage
 from tutorgraph.state.spine import ChapterPlan, Proposal, Spine
@@ -82,10 +81,9 @@ def section_of(*texts, source="notes.md", pages=None):
 
 
 @pytest.fixture
-def library_of(tmp_path, monkeypatch):
+def library_of(tmp_path):
     """Indexes a folder, or files given as {name: text}. Calling it again edits those files."""
     opened = []
-    monkeypatch.setattr(ParserProcess, "read", lambda _, upload: parse(upload))  # starting a process takes longest
 
     def make(files, exclude=()):
         folder = files if isinstance(files, Path) else tmp_path / "notes"

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tutorgraph.home import assets_folder
-from tutorgraph.sources.limits import is_worker, restart_watchdog
+from tutorgraph.sources.limits import is_worker, restart_watchdog, worker_environment
 from tutorgraph.sources.readers.pictures import store_asset
 from tutorgraph.state.passages import Image
 
@@ -37,9 +36,8 @@ def make_crops(images: Iterable[Image]) -> None:
     wanted = {asset_path(one.asset): one for one in in_order if one.pdf and asset_path(one.pdf).is_file()}
     while missing := [path for path in wanted if path not in failed and not path.exists()]:
         request = json.dumps([vars(wanted[path]) for path in missing]).encode()
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join([*filter(None, sys.path)])}
         command = [sys.executable, "-P", "-m", __name__]
-        subprocess.run(command, input=request, env=environment, capture_output=True, start_new_session=True)
+        subprocess.run(command, input=request, env=worker_environment(), capture_output=True, start_new_session=True)
         failed.update([path for path in missing if not path.exists()][:1])  # the one at which it stopped
 
 

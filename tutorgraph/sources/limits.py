@@ -2,7 +2,9 @@
 
 import faulthandler
 import os
+import sys
 import threading
+from pathlib import Path
 
 from tutorgraph.errors import InputError
 
@@ -34,3 +36,9 @@ def restart_watchdog(size: int = 0) -> None:
     """The watchdog is a C thread, so it ends a parser that is stuck in native code too. It ends only a worker."""
     if is_worker.is_set():
         faulthandler.dump_traceback_later(patience(size), exit=True, file=2)
+
+
+def worker_environment() -> dict[str, str]:
+    """A worker finds the modules that this process does, and computes on one thread."""
+    places = [*filter(None, sys.path), str(Path(__file__).parents[2])]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(places), "OPENBLAS_NUM_THREADS": "1"}

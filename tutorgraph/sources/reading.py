@@ -1,18 +1,16 @@
 """Reading a file in another process, so that a parser which hangs or crashes costs only that file."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import IO, Any, Self, cast
 
 from tutorgraph.sources.chunking import cut_passages
 from tutorgraph.sources.formats import check_suffix
-from tutorgraph.sources.limits import MAX_FILE_BYTES, TIMEOUT_VARIABLE, patience
+from tutorgraph.sources.limits import MAX_FILE_BYTES, TIMEOUT_VARIABLE, patience, worker_environment
 from tutorgraph.sources.parts import Reading, SourceFile, Unreadable
 from tutorgraph.sources.records import passage_from, source_from
 from tutorgraph.state.passages import Passage, Source
@@ -70,13 +68,11 @@ class ParserProcess:
         raise Crashed(f"its parser crashed ({cause}); the file may be damaged, so save a fresh copy")
 
     def start(self) -> subprocess.Popen[bytes]:
-        places = [*filter(None, sys.path), str(Path(__file__).parents[2])]
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(places), "OPENBLAS_NUM_THREADS": "1"}
         self.log = self.resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         # In its own session, since a signal to our process group is no fault of the file. It ends when its input does.
         pipe = subprocess.PIPE
         process = subprocess.Popen(
-            WORKER, stdin=pipe, stdout=pipe, stderr=self.log, env=environment, start_new_session=True
+            WORKER, stdin=pipe, stdout=pipe, stderr=self.log, env=worker_environment(), start_new_session=True
         )
         self.process = self.resources.enter_context(process)
         return self.process
